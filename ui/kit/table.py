@@ -23,6 +23,9 @@ ROW_HEIGHT = 30
 _WIDEST_COLUMN = 360
 _ROWS_LOOKED_AT = 30
 _LONGEST_TIP = 1500
+_TEXT, _ALIGNMENT, _MARKER, _TIP = _ANSWERED = tuple(
+    map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.DecorationRole, Role.ToolTipRole))
+)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -65,7 +68,14 @@ class Table(QTableView):
 
     def show_rows(self, headers: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """With the same headers and as many rows as before, the selection and the scroll position stay."""
-        self._show(list(headers), len(rows), lambda row, column: rows[row][column])
+        fresh = list(headers) != self._cells.headers or not self._cells.order
+        top = self.rowAt(0)
+        in_sight = range(top, top + self.viewport().height() // ROW_HEIGHT + 2)
+        self._cells.replace(list(headers), len(rows), lambda row, column: rows[row][column], in_sight)
+        if fresh:
+            for column in range(len(headers)):
+                wanted = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
+                self.setColumnWidth(column, min(wanted + 8, _WIDEST_COLUMN))
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
@@ -95,14 +105,6 @@ class Table(QTableView):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect(), flags, self._empty)
 
-    def _show(self, headers: list[str], count: int, cell: Callable[[int, int], Any]) -> None:
-        fresh = headers != self._cells.headers or not self._cells.order
-        self._cells.replace(headers, count, cell)
-        if fresh:
-            for column in range(len(headers)):
-                wanted = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
-                self.setColumnWidth(column, min(wanted + 8, _WIDEST_COLUMN))
-
     def _copy(self, rows: Sequence[int]) -> None:
         text = io.StringIO()
         writer = csv.writer(text, "excel-tab", lineterminator="\n")
@@ -126,20 +128,27 @@ class _Cells(QAbstractTableModel):
         self._markers = {kind: icons.kind_icon(kind) for kind in KIND_COLOURS}
         self._decimals = decimals
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+        self._alignments: list[Qt.AlignmentFlag] = []  # of the headers
+        self._shown: dict[tuple[int, int], dict[int, Any]] = {}  # what Qt was told, by place and column, then role
 
-    def replace(self, headers: list[str], count: int, cell: Callable[[int, int], Any]) -> None:
-        if headers == self.headers and count == len(self.order):
-            self.cell = cell
-            self.sort(*self._sorting)
+    def replace(self, headers: list[str], count: int, cell: Callable[[int, int], Any], in_sight: range) -> None:
+        if headers != self.headers or count != len(self.order):
+            self.beginResetModel()
+            self.headers, self.cell, self._shown = headers, cell, {}
+            self.order = self._sorted(count)
+            self._alignments = self._align_headers()
+            self.endResetModel()
             return
-        self.beginResetModel()
-        self.headers, self.cell = headers, cell
-        self.order = self._sorted(count)
-        self.endResetModel()
+        self.cell = cell
+        before, self._alignments = self._alignments, self._align_headers()
+        if before != self._alignments or self._sorted(count) != self.order:
+            self.sort(*self._sorting)
+        else:
+            self._announce_changes(in_sight)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.layoutAboutToBeChanged.emit()
-        self._sorting = (column, order)
+        self._sorting, self._shown = (column, order), {}
         before, self.order = self.order, self._sorted(len(self.order))
         if before != self.order and (held := self.persistentIndexList()):  # a selection follows its rows
             places = {row: place for place, row in enumerate(self.order)}
@@ -157,21 +166,35 @@ class _Cells(QAbstractTableModel):
             return None
         if role == Role.DisplayRole:
             return self.headers[section]
-        return self._header_alignment(section) if role == Role.TextAlignmentRole else None
+        return self._alignments[section] if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole:
-            return _text(self._value(index), self._decimals)[:200].replace("\n", " ")
-        if role == Role.TextAlignmentRole:
-            return _alignment(self._value(index))
-        if role == Role.DecorationRole and self.headers[index.column()] == self._kind_column:
-            return self._markers.get(str(self._value(index)).lower())
-        if role == Role.ToolTipRole and len(text := _text(self._value(index), None)) > 12:
-            return plain_tip(text[:_LONGEST_TIP])
-        return None
+        if role not in _ANSWERED:
+            return None
+        place, column = at = index.row(), index.column()
+        if role == _TIP:
+            text = _text(self.cell(self.order[place], column), None)
+            return plain_tip(text[:_LONGEST_TIP]) if len(text) > 12 else None
+        if at not in self._shown:
+            self._shown[at] = self._look(place, column)
+        return self._shown[at][role]
 
-    def _value(self, index: Index) -> Any:
-        return self.cell(self.order[index.row()], index.column())
+    def _look(self, place: int, column: int) -> dict[int, Any]:
+        value = self.cell(self.order[place], column)
+        marker = self._markers.get(str(value).lower()) if self.headers[column] == self._kind_column else None
+        text = _text(value, self._decimals)[:200].replace("\n", " ")
+        return {_TEXT: text, _ALIGNMENT: _alignment(value), _MARKER: marker}
+
+    def _announce_changes(self, in_sight: range) -> None:
+        """Only these are painted again, since Qt calls Python a dozen times for each cell."""
+        before = self._shown
+        self._shown = {at: self._look(*at) for at in before if at[0] in in_sight}
+        for at, look in self._shown.copy().items():
+            if look[_TEXT] != before[at][_TEXT]:
+                self.dataChanged.emit(index := self.createIndex(*at), index)
+
+    def _align_headers(self) -> list[Qt.AlignmentFlag]:
+        return [self._header_alignment(column) for column in range(len(self.headers))]
 
     def _header_alignment(self, column: int) -> Qt.AlignmentFlag:
         values = (self.cell(row, column) for row in range(min(len(self.order), _ROWS_LOOKED_AT)))
@@ -196,7 +219,7 @@ def _alignment(value: Any) -> Qt.AlignmentFlag:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+    return not isinstance(value, (str, bool)) and isinstance(value, (int, Real, Decimal))
 
 
 def _is_missing(value: Any) -> bool:

@@ -18,6 +18,18 @@ def test_rows_are_shown_with_blanks_for_what_is_missing():
     assert shown(table) == [["1", "0.0004", "0.33"], ["", "", "2.00"]]
 
 
+def test_only_cells_that_changed_are_painted_again_and_none_goes_stale():
+    table, changed, rows = Table(), [], [[seat, "Deciding"] for seat in range(100)]
+    table.resize(300, 300)
+    table.show_rows(["seat", "state"], rows)
+    table.model().dataChanged.connect(lambda index, *_: changed.append((index.row(), index.column())))
+    assert shown(table)[99] == ["99", "Deciding"]
+    rows[2][1] = rows[99][1] = "Waiting"
+    table.show_rows(["seat", "state"], rows)
+    assert changed == [(2, 1)]
+    assert shown(table) == [[str(seat), state] for seat, state in rows]
+
+
 def test_a_copy_keeps_digits_and_neutralises_formulas():
     table = Table()
     table.show_rows(["=label", "payoff"], [["=1+1", Fraction(-1, 8)], ["a\t=b", 1 / 3]])
