@@ -18,7 +18,7 @@ from typing import Any
 from PySide6.QtCore import QSocketNotifier, Qt, QTimer
 from qasync import QEventLoop
 
-_LONGEST_TURN = 0.01  # seconds, before Qt may paint and take input again
+_LONGEST_TURN = 0.005  # seconds, before Qt may paint and take input again
 _LONGEST_WAIT = 60_000  # milliseconds
 
 

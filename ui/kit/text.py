@@ -42,8 +42,9 @@ class ElidedLabel(Label):
         return QSize(24, super().minimumSizeHint().height())
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.splitlines()))
-        set_tip(self, text)
+        if (tip := plain_tip(text)) != self.toolTip():
+            super().setText(" ".join(text.splitlines()))
+            self.setToolTip(tip)
 
     def paintEvent(self, _event: object) -> None:
         area = self.contentsRect()

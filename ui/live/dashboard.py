@@ -5,7 +5,7 @@ from collections import deque
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from lab.shadows import Shadows
@@ -22,12 +22,13 @@ from ui.live.plots import PlotsPane, ShadowTrajectories
 from ui.live.seats import SeatsPane
 from ui.live.trajectories import Trajectories
 
-_LOOK_MS = 25
+_LOOK_MS = 20
+_AFTER_DRAWING_MS = 70  # as long as it can be, if a plot is to be current within 100 ms
 _SEATS_MS = 250
 _LOG_MS = 1000
-_REST = 8  # after a drawing, this many times its length passes before the next
+_REST = 4  # after a slow drawing, this many times its length passes before the next
 _LONGEST_REST = 1.0
-_SECONDS_TO_PAINT_A_POINT = 1e-5
+_SECONDS_TO_PAINT_A_POINT = 2e-6
 
 
 class Dashboard(QSplitter):
@@ -60,7 +61,10 @@ class Dashboard(QSplitter):
         self.tabs.currentChanged.connect(self._outdate)
         self.tabs.currentChanged.connect(self._read_log)
         acts.workspace.sessions_changed.connect(self._forget_erased)
-        for interval, look in ((_LOOK_MS, self._look), (_SEATS_MS, self._look_at_seats), (_LOG_MS, self._read_log)):
+        self._looking = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._looking.timeout.connect(self._look)
+        self._looking.start(0)
+        for interval, look in ((_SEATS_MS, self._look_at_seats), (_LOG_MS, self._read_log)):
             timer = QTimer(self, interval=interval)
             timer.timeout.connect(look)
             timer.start()
@@ -81,12 +85,15 @@ class Dashboard(QSplitter):
 
     def _outdate(self) -> None:
         self._stale, self._rested = True, 0.0
+        self._looking.start(0)
 
     def _look(self) -> None:
+        self._looking.start(_LOOK_MS)
         self._stale |= self.trajectories.catch_up() | self.shadowed.catch_up()
         if not (self._stale and self.isVisible()) or (began := perf_counter()) < self._rested:
             return
         self._stale = False
+        self._looking.start(_AFTER_DRAWING_MS)
         chosen = self.seats.chosen.number if self.seats.chosen else None
         if self.trajectories.networks:
             self.tabs.setTabVisible(self.tabs.indexOf(self._pages[self.network]), True)

@@ -1,9 +1,7 @@
 """Gathers a running session's rounds as they end, so that a plot costs the same however many came before."""
 
-import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
@@ -20,34 +18,33 @@ _MOST_LINES = 40  # faint ones of each kind
 _MOST_FAINT_POINTS = 1500
 _LONGEST_AXIS = 24
 _CHOSEN_BY_NOBODY = ("timeout", "fallback")
+_NUMBERS = (Fraction, int, float)
 
 
 class Means:
     """A mean for each round."""
 
-    __slots__ = ("_counts", "_sums", "rounds", "values")
+    __slots__ = ("_counts", "_sums")
 
     def __init__(self) -> None:
         self._sums, self._counts = array("d"), array("d")
-        self.rounds, self.values = array("d"), array("d")
+
+    def __len__(self) -> int:
+        return len(self._sums)
 
     def add(self, round: int, number: float) -> None:
-        while len(self.rounds) < round:
-            self.rounds.append(len(self.rounds) + 1)
-            self.values.append(math.nan)
-            self._sums.append(0)
-            self._counts.append(0)
-        at = round - 1
-        self._sums[at] += number
-        self._counts[at] += 1
-        self.values[at] = self._sums[at] / self._counts[at]
+        sums, counts = self._sums, self._counts
+        while len(sums) < round:
+            sums.append(0)
+            counts.append(0)
+        sums[round - 1] += number
+        counts[round - 1] += 1
 
     def series(self, label: str, **look: Any) -> Series:
         """Rounds with no value are left out, so a line runs on where roles alternate."""
-        if 0 not in self._counts:
-            return Series(label, self.rounds[:], self.values[:], **look)
-        known = [at for at, count in enumerate(self._counts) if count]
-        return Series(label, [at + 1.0 for at in known], [self.values[at] for at in known], **look)
+        sums, counts = self._sums, self._counts
+        known = [at for at, count in enumerate(counts) if count]
+        return Series(label, [at + 1.0 for at in known], [sums[at] / counts[at] for at in known], **look)
 
 
 @dataclass
@@ -70,7 +67,7 @@ class Curves:
     has_cases: bool = False
 
     def add(self, kind: str, treatment: str, member: int, round: int, number: float) -> None:
-        for each in {"", treatment}:
+        for each in ("", treatment) if treatment else ("",):
             cohort = self.cohorts[each][kind]
             cohort.mean.add(round, number)
             cohort.members[member].add(round, number)
@@ -141,22 +138,17 @@ class Trajectories:
                 else:
                     curves.add(move.player, treatment, move.seat, result.round, number)
         players = {move.seat: move.player for move in result.moves}
-        for seat, payoff in result.payoffs.items():
-            kind = players.get(seat) or seats[seat].player
-            if kind and not (seat in self.erased and kind == "human"):
-                for curves, number in _numbers(measured, {"payoff": payoff, **result.notes.get(seat, {})}, "note"):
-                    curves.add(kind, treatment, seat, result.round, number)
-        for curves, number in _numbers(measured, result.published, "table"):
-            curves.add("", treatment, result.table, result.round, number)
+        for name, curves in measured.items():
+            if curves.measure.origin == "table" and isinstance(value := result.published.get(name), _NUMBERS):
+                curves.add("", treatment, result.table, result.round, float(value))
+            elif curves.measure.origin == "note":
+                for seat, payoff in result.payoffs.items():
+                    kind = players.get(seat) or seats[seat].player
+                    value = result.notes.get(seat, {}).get(name, payoff if name == PAYOFF.name else None)
+                    if kind and isinstance(value, _NUMBERS) and not (seat in self.erased and kind == "human"):
+                        curves.add(kind, treatment, seat, result.round, float(value))
         if network := result.published.get("network"):
             self.networks[result.part, result.table][result.round] = network
-
-
-def _numbers(measured: dict[str, Curves], facts: dict[str, Any], origin: str) -> Iterator[tuple[Curves, float]]:
-    for name, value in facts.items():
-        curves = measured.get(name)
-        if curves and curves.measure.origin == origin and isinstance(value, float | int | Fraction):
-            yield curves, float(value)
 
 
 def trajectory_chart(curves: Curves, chosen: int | None = None, treatment: str = "") -> Chart:
@@ -174,7 +166,7 @@ def trajectory_chart(curves: Curves, chosen: int | None = None, treatment: str =
         series.append(cohort.mean.series(label, kind=kind or None, n=len(members), selection=behind(list(members))))
         if len(members) == 1:
             continue
-        lines = min(_MOST_LINES, _MOST_FAINT_POINTS // len(cohort.mean.rounds))
+        lines = min(_MOST_LINES, _MOST_FAINT_POINTS // len(cohort.mean))
         for number, means in islice(members.items(), lines):
             series.append(means.series(f"{one} {number}", kind=kind or None, style="faint", selection=behind([number])))
         if len(members) > lines:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from lab.charts import Chart
@@ -15,34 +15,44 @@ from ui.kit.theme import colours
 
 Range = tuple[float, float]
 
+RIGHT_MARGIN = 8
+_TEXT_GAP = 6
+
 
 class Axis(pg.AxisItem):
+    """The left one draws the grid. Both paint themselves, since pyqtgraph's way is too slow for a busy room."""
+
     def __init__(self, side: str) -> None:
         self.whole = False
         self.names: Sequence[str] | None = None
         self._dressed: tuple | None = None
+        self._widest = 30
         super().__init__(side)
         self._font = QApplication.font()
         self._font.setPointSizeF(self._font.pointSizeF() * 0.9)
+        self._metrics = QFontMetrics(self._font)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickFont=self._font, tickLength=0, tickTextOffset=6, tickAlpha=255, maxTickLevel=0)
 
     def dress(self, label: str) -> None:
         if self._dressed != (label, colours()):
             self._dressed = (label, colours())
-            self.setPen(colours().edge if self.orientation == "bottom" else pg.mkPen(None))
-            self.setTickPen(colours().border)
             self.setTextPen(colours().muted)
             self.label.setFont(self._font)
             self.setLabel(html.escape(label), color=colours().muted)  # pyqtgraph reads labels as HTML
-
-    def set_ticks(self, whole: bool, names: Sequence[str] | None) -> None:
-        if (whole, names) != (self.whole, self.names):
-            self.whole, self.names, self.picture = whole, names, None
-            self.update()
+            self._make_room()
 
     def boundingRect(self) -> QRectF:
-        return super().boundingRect().adjusted(-12, -10, 12, 10)  # or a tick at the very end loses its label
+        return self.rect()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        (low, high), across = self.range, self.orientation == "bottom"
+        width, height = self.size().toTuple()
+        pixels = width if across else height
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setFont(self._font)
+        for step, values in self.tickValues(low, high, pixels):
+            ticks = [pixels * (value - low) / (high - low) for value in values]
+            (self._paint_bottom if across else self._paint_left)(painter, ticks, self.tickStrings(values, 1, step))
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         if high <= low or pixels <= 0:
@@ -57,7 +67,37 @@ class Axis(pg.AxisItem):
             return [f"{value:,.10g}" for value in values]
         room = int(self.width() * spacing / (self.range[1] - self.range[0])) - 4
         names = [self.names[int(value)] if 0 <= value < len(self.names) else "" for value in values]
-        return [QFontMetrics(self._font).elidedText(name, Qt.TextElideMode.ElideRight, room) for name in names]
+        return [self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) for name in names]
+
+    def _paint_bottom(self, painter: QPainter, ticks: list[float], texts: list[str]) -> None:
+        painter.setPen(QPen(QColor(colours().edge), 0))
+        painter.drawLine(QLineF(0, 0, self.size().width(), 0))
+        painter.setPen(self.textPen())
+        baseline = _TEXT_GAP + self._metrics.ascent()
+        for tick, text in zip(ticks, texts, strict=True):
+            half = self._metrics.horizontalAdvance(text) / 2
+            if tick + half <= self.size().width() + RIGHT_MARGIN:
+                painter.drawText(QPointF(tick - half, baseline), text)
+
+    def _paint_left(self, painter: QPainter, ticks: list[float], texts: list[str]) -> None:
+        right, bottom = self.size().toTuple()
+        end, widths = right + self.linkedView().width(), [*map(self._metrics.horizontalAdvance, texts)]
+        painter.setPen(QPen(QColor(colours().border), 0))
+        painter.drawLines([QLineF(right, bottom - tick, end, bottom - tick) for tick in ticks])
+        painter.setPen(self.textPen())
+        baseline = bottom + self._metrics.capHeight() / 2
+        for tick, text, width in zip(ticks, texts, widths, strict=True):
+            painter.drawText(QPointF(right - _TEXT_GAP - width, baseline - tick), text)
+        if (widest := max(widths, default=0)) > self._widest:
+            self._widest = widest
+            self._make_room()
+
+    def _make_room(self) -> None:
+        label = self.label.boundingRect().height() * 0.8 if self.label.isVisible() else 0
+        if self.orientation == "left":
+            self.setWidth(self._widest + _TEXT_GAP + label)
+        else:
+            self.setHeight(self._metrics.height() + _TEXT_GAP + 3 + label)
 
 
 def x_range(chart: Chart, x: np.ndarray, bar_slot: float) -> Range:

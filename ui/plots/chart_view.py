@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from lab.charts import Chart, Series
@@ -31,10 +31,9 @@ class ChartView(PlotFrame):
         super().__init__(self.canvas)
         self.chart: Chart | None = None
         self._view: pg.ViewBox = self.canvas.getViewBox()
-        self._y_axis.setGrid(255)
+        self._view.sigResized.connect(self._paint_again)
         for axis in (self._x_axis, self._y_axis):
             axis.setZValue(-1000)  # grid lines go behind the data
-        self._y_axis.setStyle(autoReduceTextSpace=False, tickTextWidth=30)
         self._structure: tuple | None = None
         self._marks: list[SeriesMarks] = []
         self._individuals: dict[str | None, IndividualMarks] = {}
@@ -43,6 +42,9 @@ class ChartView(PlotFrame):
         self._starts = np.zeros(1, int)  # where each series starts among them
         self._bar_width = 0.0
         self._ring = pg.ScatterPlotItem(size=14, brush=None)
+        self._ring.setZValue(10)
+        self._ring.hide()
+        self._view.addItem(self._ring, ignoreBounds=True)
         self._empty = Label(empty, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.canvas.setLayout(column(self._empty))
@@ -82,17 +84,20 @@ class ChartView(PlotFrame):
         x_range = axes.x_range(chart, self._x, slot)
         for marks, series, x in zip(self._marks, named, places, strict=False):
             marks.draw(series, x, self._bar_width, x_range)
+        first = len(named)
         for kind, group in faint.items():
-            self._individuals[kind].draw(group)
-        self._x_axis.set_ticks(chart.whole_x, chart.x_names)
+            self._individuals[kind].draw(self._x, self._y, self._starts[first : first + len(group) + 1])
+            first += len(group)
+        self._x_axis.whole, self._x_axis.names = chart.whole_x, chart.x_names
         self._x_axis.dress(chart.x_label)
         self._y_axis.dress(chart.y_label)
         self._view.setRange(xRange=x_range, yRange=axes.y_range(chart, self._y), padding=0)
         self._empty.setVisible(not np.isfinite(self._y).any())
+        self._paint_again()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
-            self._ring.clear()
+            self._show_ring(None)
         elif isinstance(event, QMouseEvent):
             point = self._point_at(event.position())
             if event.type() == QEvent.Type.MouseMove:
@@ -101,14 +106,28 @@ class ChartView(PlotFrame):
                 self._pick(point)
         return False
 
+    def _paint_again(self) -> None:
+        self._view.updateMatrix()
+        self.canvas.viewport().update()
+
+    def _show_ring(self, point: int | None) -> None:
+        if point is not None and np.isfinite(self._x[point]):  # a level has no x
+            self._ring.setData(x=[self._x[point]], y=[self._y[point]], pen=pg.mkPen(colours().text, width=1.5))
+            self._ring.show()
+        elif self._ring.isVisible():
+            self._ring.hide()
+        else:
+            return
+        self._paint_again()
+
     def _prepare_marks(self, looks: list[Look], faint_kinds: list[str | None]) -> None:
         if self._structure != (structure := (looks, faint_kinds, is_dark())):
             self._structure = structure
-            self._view.clear()
+            for item in self._view.childGroup.childItems():
+                if item is not self._ring:
+                    self._view.removeItem(item)
             self._individuals = {kind: IndividualMarks(self._view, kind) for kind in faint_kinds}
             self._marks = [SeriesMarks(self._view, look) for look in looks]
-            self._ring.setZValue(10)
-            self._view.addItem(self._ring, ignoreBounds=True)
 
     def _place(self, drawn: list[Series]) -> tuple[list[np.ndarray], float]:
         """Each series' x as drawn, with bars side by side, and the room that one group of bars has."""
@@ -146,13 +165,11 @@ class ChartView(PlotFrame):
                 self.picked.emit(series, float(series.x[index]))
 
     def _hover(self, point: int | None, where: QPoint) -> None:
-        self._ring.clear()
+        self._show_ring(point)
         if point is None or self.chart is None:
             QToolTip.hideText()
             return
         series, index = self._series_of(point)
-        if series.style != "level":
-            self._ring.setData(x=[self._x[point]], y=[self._y[point]], pen=pg.mkPen(colours().text, width=1.5))
         QToolTip.showText(where, plain_tip(_describe(self.chart, series, index)), self.canvas)
 
 
@@ -166,9 +183,17 @@ class _Canvas(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAntialiasing(True)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)  # all at once, when `ChartView` says
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or Qt paints all that lies beneath
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
-        self.plotItem.setContentsMargins(0, 8, 8, 2)
+        for unused in ("top", "right"):
+            self.plotItem.getAxis(unused).unlinkFromView()
+        self.plotItem.setContentsMargins(0, 8, axes.RIGHT_MARGIN, 2)
+
+    def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
+        painter.fillRect(area, QColor(colours().surface))
 
     def sizeHint(self) -> QSize:
         return QSize(380, 230)

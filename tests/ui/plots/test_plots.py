@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from math import nan
 
 import pytest
@@ -27,6 +28,10 @@ def shown(view):
     return view
 
 
+def hover(view, x, y):
+    QTest.mouseMove(view.canvas.viewport(), view.position_of(x, y))
+
+
 def picks_of(view):
     picks = []
     view.picked.connect(lambda *what: picks.append(what))
@@ -45,7 +50,7 @@ async def test_labels_stay_text_and_hover_gives_values():
     view = shown(ChartView(CHART))
     assert [label.text() for label in view.legend.labels] == ["<b>Humans</b> (n = 12)"]
     assert view.canvas.getAxis("left").label.toPlainText().strip() == "<i>Points</i>"
-    QTest.mouseMove(view.canvas.viewport(), view.position_of(2, 6))
+    hover(view, 2, 6)
     assert "Round: 2\n&lt;i&gt;Points&lt;/i&gt;: 6 (5 to 7)" in QToolTip.text()
 
 
@@ -62,6 +67,27 @@ async def test_every_style_draws_from_no_data_upwards(style):
         view.show_chart(Chart("T", "x", "y", [Series("s", x, y, None, style, low=y, high=y)]))
         pictures.append(view.grab().toImage())
     assert pictures[0] != pictures[2] != pictures[3]
+
+
+async def test_new_data_and_the_pointer_reach_the_screen_by_themselves(until):
+    view = shown(ChartView(CHART))
+
+    def on_screen():
+        return view.screen().grabWindow(view.winId()).toImage()
+
+    for act in (lambda: view.show_chart(replace(CHART, y_range=(0, 1e6))), lambda: hover(view, 2, 6)):
+        await until(lambda: on_screen() == view.grab().toImage().convertToFormat(on_screen().format()))
+        before = on_screen()
+        act()
+        await until(lambda before=before: on_screen() != before)
+
+
+async def test_faint_lines_break_at_gaps_and_between_individuals():
+    other = Series("Seat 2", [1, 2, 3, 4, 5], [1, 2, nan, 4, 5], "human", "faint")
+    view = shown(ChartView(replace(CHART, series=[SEAT, HUMANS, other])))
+    path = view._individuals["human"].path()
+    points = map(path.elementAt, range(path.elementCount()))
+    assert [(point.x, point.y) for point in points if point.isMoveTo()] == [(1, 10), (1, 1), (4, 4)]
 
 
 async def test_a_plot_follows_the_theme():
