@@ -49,6 +49,7 @@ def in_window(work, lab_file, endpoints=None):
         class Window(ui.app.Window):
             def __init__(self, workspace):
                 super().__init__(workspace)
+                self.setWindowState(Qt.WindowState.WindowNoState)  # it fills a small screen, such as Qt's offscreen one
                 self.resize(1366, 768)
                 self.work = asyncio.ensure_future(work(workspace))
                 self.work.add_done_callback(lambda _: self.closed.set())
