@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from pydantic import ValidationError, field_validator, model_validator
 
 from lab.design.agents import AgentSettings
-from lab.design.parts import Part
+from lab.design.parts import MOST_PARTS, Part
 from lab.design.paths import with_values
 from lab.design.plan import AnalysisPlan
 from lab.design.policies import Consent, Disclosure, Dropouts, Failures, Payment, Quiz
@@ -53,7 +53,7 @@ class Design(Settings):
         None, "Seats in a matching group", "Empty: one table, or all seats if partners change.", ge=1, advanced=True
     )
     exit_survey: bool = setting(True, "Exit survey")
-    parts: list[Part] = setting([{}], "Parts", min_length=1, max_length=100)
+    parts: list[Part] = setting([{}], "Parts", min_length=1, max_length=MOST_PARTS)
     seats: list[Seats] = setting([], "Seats", max_length=MOST_SEATS)
     treatments: list[Treatment] = setting([], "Treatments", max_length=64)
     personas: list[Persona] = setting([], "Personas", "Who the agents are told that they are.", max_length=10_000)

@@ -13,6 +13,7 @@ from lab.settings import Settings, setting, spelled
 from lab.templates import TemplateText
 from lab.texts import flatten
 
+MOST_PARTS = 100
 MOST_ROUNDS = 10_000
 
 

@@ -10,6 +10,7 @@ from lab.importing.players import Reading
 from lab.importing.rules import Rules
 from lab.importing.sessions import Imported
 from lab.importing.source import Source
+from lab.plurals import counted
 from lab.spreadsheets import Table
 
 MOST_LINES = 12
@@ -65,8 +66,8 @@ class Outcome:
         self.decisions = sum(map(len, numbers.values()))
         counts = {"session": len(sessions), "matching group": sum(len(session.groups) for session in sessions)}
         counts |= Counter(record.player for session in sessions for record in session.players.values())
-        counted = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in (counts | {"decision": self.decisions}).items())
-        self.lines = [f"{', '.join(counted)}.", _played_as(rules.part.rules)]
+        counts["decision"] = self.decisions
+        self.lines = [f"{', '.join(counted(n, noun) for noun, n in counts.items())}.", _played_as(rules.part.rules)]
         order = list(rules.asked)
         for treatment, name in sorted(numbers, key=lambda key: (key[0], order.index(key[1])))[:MOST_LINES]:
             values, asked = numbers[treatment, name], rules.asked[name].field

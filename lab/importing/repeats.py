@@ -4,13 +4,14 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
+from functools import cache
 from itertools import groupby
 
 from lab.importing.labels import label_of
 from lab.importing.meetings import Meeting
 from lab.importing.players import Reading
 
-_TELLING_MOVES = 12  # with this many different moves, no other session has the same data by chance
+_TELLING = 12  # with this many different answers, or ways to play, no other session has the same data by chance
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,18 @@ class Earlier:
     """The sessions that a lab file has from earlier imports."""
 
     def __init__(self, stored: Iterable[tuple[int, str]], file: str) -> None:
-        self._by_digest = defaultdict(list)
+        self._by_digest: defaultdict[str, list[int]] = defaultdict(list)
         self._by_cell = defaultdict(list)
+        # The sessions that data for too many seats was split into have one fingerprint, with all of its cells.
+        self._sharing = defaultdict(list)
+        self.with_its_cells = cache(self._with_its_cells)
         for id, text in stored:
-            fingerprint = Fingerprint(*text.split(":"))
+            self._sharing[Fingerprint(*text.split(":"))].append(id)
+        for fingerprint, ids in self._sharing.items():
             for digest in filter(None, (fingerprint.origin, fingerprint.moves)):
-                self._by_digest[digest].append(id)
+                self._by_digest[digest] += ids
             for cell in fingerprint.cell_numbers() if fingerprint.file == file else ():
-                self._by_cell[cell].append(id)
+                self._by_cell[cell].append(fingerprint)
 
     def with_its_moves(self, fingerprint: Fingerprint) -> list[int]:
         return self._by_digest.get(fingerprint.moves, [])
@@ -48,9 +53,10 @@ class Earlier:
     def with_its_code(self, fingerprint: Fingerprint) -> list[int]:
         return self._by_digest.get(fingerprint.origin, [])
 
-    def with_its_cells(self, fingerprint: Fingerprint) -> list[int]:
+    def _with_its_cells(self, fingerprint: Fingerprint) -> list[int]:
         """Those read from the same file with other columns or filters, which hold some of these moves."""
-        return sorted({id for cell in fingerprint.cell_numbers() for id in self._by_cell.get(cell, ())})
+        found = {other for cell in fingerprint.cell_numbers() for other in self._by_cell.get(cell, ())}
+        return sorted(id for other in found for id in self._sharing[other])
 
 
 def fingerprint_of(label: str, meetings: list[Meeting], reading: Reading) -> Fingerprint:
@@ -63,7 +69,8 @@ def fingerprint_of(label: str, meetings: list[Meeting], reading: Reading) -> Fin
                 cells.add(source.cell_number(stated.record.row, stated.column))
     game = reading.rules.part.game
     content = sorted(_digest(sorted(own)) for own in moves.values())
-    if len({move for own in moves.values() for move in own}) < _TELLING_MOVES:
+    answers = {move.partition(" ")[2] for own in moves.values() for move in own}
+    if max(len(answers), len(set(content))) < _TELLING:
         arms = (label_of(f"{each.record.treatment} {each.record.model}") for each in meetings)
         content += [label_of(label), *(() if source.unique_sessions else sorted(set(arms)))]
     headers = sorted(

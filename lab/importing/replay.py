@@ -142,6 +142,7 @@ class GroupReplay:
             for (name, case), stated in unasked.items():
                 if not table.guessed:
                     self.reading.report.dropped["answers to questions that the rules did not ask"] += 1
+                    del play.members[seat].stated[name, case]
                     continue
                 usual = self.reading.rules.asked[name].field
                 each = replace(usual, case=case)

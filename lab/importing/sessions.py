@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from lab.design.parts import MOST_PARTS
 from lab.design.seats import MOST_SEATS
 from lab.errors import UserError
 from lab.importing.labels import natural, small_number
@@ -44,6 +45,11 @@ class Imported:
     @cached_property
     def parts(self) -> dict[str, int]:
         labels = list(dict.fromkeys(meeting.record.part for meeting in self.meetings))
+        if len(labels) > MOST_PARTS:
+            raise UserError(
+                f"{self.title} has more than {MOST_PARTS} parts. If that column holds something else, such as "
+                "participants, say that the file has none for the part (--column part=)."
+            )
         if all(label.isdecimal() for label in labels):
             labels.sort(key=lambda label: natural([label]))
         return {label: number for number, label in enumerate(labels, 1)}

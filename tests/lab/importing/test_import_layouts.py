@@ -67,6 +67,7 @@ def test_layouts_of_one_round_read_alike(importing, content, options):
         ("seat,action\na,1\n", "prisoners_dilemma", "--code 1=OPTION"),
         ("table,action\n1,C\n1,D\n1,D\n", "prisoners_dilemma", "has 3 players"),
         ("game,given\nA,1\nB,2\n", "dictator", "several games"),
+        ("seat,part,given\n" + "".join(f"1,{n},1\n" for n in range(101)), "dictator", "more than 100 parts"),
         ("given,count\n1,999999999\n", "dictator", "more than 1,000,000"),
     ],
 )
@@ -150,6 +151,17 @@ def test_a_code_page_is_named_with_an_example(importing, tmp_path, monkeypatch, 
 def test_sessions_that_happen_to_agree_are_all_kept(importing):
     assert importing("session,sent\n1,5\n2,5\n").sessions == [1, 2]
     assert importing("session,sent\n2,5\n3,5\n").sessions == [3]
+
+
+def test_two_models_that_always_cooperate_are_not_taken_for_one(importing):
+    always = "\n".join(["seat,round,action", *(f"1,{round},C" for round in range(1, 31))])
+    assert importing(always, "prisoners_dilemma", model="a").sessions == [1]
+    assert importing(always.replace("\n1,", "\n2,"), "prisoners_dilemma", model="b").sessions == [2]
+
+
+def test_an_answer_that_is_left_out_is_in_no_count_or_mean(importing):
+    long = "session,round,seat,field,case,value\n1,1,1,given,,4\n1,1,1,given,x,1e999"
+    assert "given: mean 4.00, n = 1" in importing(long, "dictator").summary()
 
 
 def test_a_later_export_of_an_otree_session_does_not_double_it(importing):
