@@ -1,13 +1,12 @@
 """Designs as TOML files."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
-import tomlkit
 from pydantic import ValidationError
 
-from lab.atomic import replacing
 from lab.design.design import Design
 from lab.design.problems import DesignError, describe, problems_of
 from lab.errors import UserError
@@ -16,13 +15,16 @@ from lab.paths import DATA
 LARGEST_FILE = 5_000_000
 DEEPEST = 12
 EXAMPLES = DATA / "designs"
+# The time to parse a key grows with the square of its dots.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise UserError(f"{path} is larger than {LARGEST_FILE // 1_000_000} MB, which no design or study needs.")
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        data = None if _ENDLESS_KEY.search(text) else tomllib.loads(text)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -55,8 +57,3 @@ def parse_design(data: dict[str, Any], name: str = "The design") -> Design:
 
 def load_design(path: Path) -> Design:
     return parse_design(read_toml(path), str(path))
-
-
-def save_design(design: Design, path: Path) -> None:
-    with replacing(path) as draft:
-        draft.write_text(tomlkit.dumps(design.written), encoding="utf-8")

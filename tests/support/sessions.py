@@ -4,6 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 from random import Random
 
+import tomlkit
+
 from lab.design.files import parse_design
 from lab.models.endpoints import Endpoints
 from lab.models.pool import Models
@@ -22,6 +24,10 @@ def design_of(game="trust", seats=None, part=None, **settings):
     parts = [{"game": game, "quiz": False, **(part or {})}]
     seats = seats or [bots(len(parse_design({"parts": parts}).entries))]
     return parse_design({"seed": 1, "exit_survey": False, "parts": parts, "seats": seats, **settings})
+
+
+def save_design(design, path):
+    path.write_text(tomlkit.dumps(design.written), encoding="utf-8")
 
 
 def any_answer(page, chance=None):

@@ -6,12 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lab.design.design import Design
-from lab.design.files import EXAMPLES, load_design, parse_design, save_design
+from lab.design.files import EXAMPLES, load_design, parse_design
 from lab.design.parts import Part
 from lab.design.paths import with_values
 from lab.design.seats import AgentSeats
 from lab.errors import UserError
 from lab.session.preflight import check_design
+from tests.support.sessions import save_design
 
 
 def read(tmp_path, text):
@@ -136,3 +137,11 @@ def test_any_data_is_a_design_that_can_be_stored_or_a_clear_error(data):
         design = parse_design(data)
         check_design(design)
         assert Design.model_validate_json(design.stored).stored == design.stored
+
+
+def test_a_key_of_endless_dots_is_refused_unparsed_but_many_sentences_are_not(tmp_path):
+    (file := tmp_path / "d.toml").write_text("a . 'b'.\"c\"." * 300_000 + "d = 1", encoding="utf-8")
+    with pytest.raises(UserError, match="nested"):
+        load_design(file)
+    file.write_text(f'description = "{"Go on. " * 200}{"." * 200}"', encoding="utf-8")
+    assert len(load_design(file).description) == 1600

@@ -6,9 +6,8 @@ import aiohttp
 import psutil
 import pytest
 
-from lab.design.files import save_design
 from tests.support.rooms import humans, join_address, sametable
-from tests.support.sessions import bots, design_of
+from tests.support.sessions import bots, design_of, save_design
 from tests.support.station_client import Station
 
 

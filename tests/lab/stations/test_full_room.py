@@ -8,12 +8,11 @@ from decimal import Decimal
 from fractions import Fraction
 from urllib.parse import urlsplit
 
-from lab.design.files import save_design
 from lab.store.lab import Lab
 from lab.store.tables import DecisionRow, ParticipantRow, PaymentRow
 from tests.support.fake_endpoint import FakeEndpoint
 from tests.support.rooms import WiFi, humans, join_address, sametable, until
-from tests.support.sessions import design_of
+from tests.support.sessions import design_of, save_design
 
 PEOPLE, ROUNDS = 24, 3
 BUTTON = "#answers button[aria-disabled=false]"
