@@ -1,7 +1,7 @@
 """Crossing a study's factors into cells, each with a whole design."""
 
 import json
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -18,6 +18,7 @@ from lab.studies.study import MODEL, MOST_CELLS, MOST_SESSIONS, Arm, Levels, Stu
 
 LARGEST_DESIGNS = 50_000_000  # characters, over all cells
 _UNSEEN_IN_PAGES = (MODEL, "seats.temperature")
+_ENTRY = re.compile(r"(?<=^parts|^seats)\.\d+")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def cells_of(study: Study) -> list[Cell]:
             continue
         for levels, data in _crossed(study, arm, crossed, untaken, taken):
             if arm.mixed_models:
-                data = _with_mixed_models(data, list(models), arm)
+                data = _with_mixed_models(parse_design(data, _naming(arm.name, levels)).written, list(models), arm)
             design = parse_design(data, _naming(arm.name, levels))
             characters += len(design.stored)
             if characters > LARGEST_DESIGNS:
@@ -153,8 +154,9 @@ def _values(factors: dict[str, Levels], levels: dict[str, Any]) -> Values:
 def _check_not_treated(design: Design, varied: Values) -> None:
     """A treatment is applied last, so it would undo the factor without a trace."""
     for treatment in design.treatments:
-        for path in varied.keys() & set(map(spelled_path, treatment.set)):
-            raise UserError(f"factors: the design's treatment “{treatment.name}” sets {path} too. Keep it in one.")
+        for path, treated in product(varied, map(spelled_path, treatment.set)):
+            if path in (treated, _ENTRY.sub("", treated)) or treated == _ENTRY.sub("", path):
+                raise UserError(f"factors: the design's treatment “{treatment.name}” sets {path} too. Keep it in one.")
 
 
 def _with_agents_alike(data: dict[str, Any], before: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:
@@ -177,10 +179,10 @@ def _assigning_order(path: str) -> tuple[bool, bool, int]:
 def _with_mixed_models(data: dict[str, Any], models: list[str], arm: Arm) -> dict[str, Any]:
     seats = [entry for entry in data["seats"] if kind_of(entry) != "agent"]
     agents = [entry for entry in data["seats"] if kind_of(entry) == "agent"]
-    if len(agents) != 1 or not isinstance(count := agents[0].get("count", 1), int) or count < len(models):
+    if len(agents) != 1 or (count := agents[0].get("count", 1)) < len(models):
         raise UserError(
             f"The arm “{arm.name}” mixes {len(models)} models, so it needs one [[seats]] entry with at least that "
             "many agents. Choose fewer models, or add seats."
         )
-    shares = Counter(models[seat % len(models)] for seat in range(min(count, 100_000)))
-    return data | {"seats": seats + [agents[0] | {"model": model, "count": share} for model, share in shares.items()]}
+    shares = [{"model": model, "count": len(range(first, count, len(models)))} for first, model in enumerate(models)]
+    return data | {"seats": seats + [agents[0] | share for share in shares]}

@@ -6,6 +6,7 @@ from operator import add
 
 from lab.models.endpoints import Endpoints
 from lab.planning.estimate import estimate
+from lab.plurals import counted
 from lab.studies.cells import Cell
 from lab.studies.lanes import models_called
 
@@ -21,7 +22,7 @@ class Size:
 def size_of(cells: list[Cell], endpoints: Endpoints) -> Size:
     sessions = sum(cell.repeats for cell in cells)
     in_room = sum(cell.repeats for cell in cells if cell.in_room)
-    text = f"{sessions:,} session{'s' * (sessions != 1)} in {len(cells):,} cell{'s' * (len(cells) != 1)}"
+    text = f"{counted(sessions, 'session')} in {counted(len(cells), 'cell')}"
     text += f", {in_room:,} of them with people." if in_room else "."
     # Temperature changes no prompt, so cells that differ only in it share an estimate.
     alike: dict[str, list[Cell]] = {}

@@ -154,7 +154,7 @@ class Study(Settings):
             return changes | {"repeats": quick.repeats or repeats}
 
         arms = [arm.model_copy(update=shrunk(arm, None)) for arm in self.arms]
-        title = f"{self.title or 'Study'} (quick)"
+        title = f"{self.title[:190] or 'Study'} (quick)"
         trial = "This is the quick size: a trial with fewer sessions, and often smaller games and no stated reasoning."
         changes = {"arms": arms, "title": title, "differences": [trial, *self.differences]}
         return self.model_copy(update=shrunk(self, 1) | changes)

@@ -37,11 +37,10 @@ def _section(evidence: Evidence, heading: str, rows: pd.DataFrame, measure: Meas
     charts = [
         _by_level(rows, name, levels, axis) for name, levels in splits.items() if 1 < levels.nunique() <= _MOST_LEVELS
     ]
-    lines = list(rows.groupby(["cell", "treatment", "actor"], observed=True))
+    lines = rows.groupby(["cell", "treatment", "actor"], observed=True)
     if rows["round"].nunique() > 1:
-        named = [(_line_label(evidence, lines, *key), own) for key, own in lines]
-        if len(named) > MOST_SERIES:
-            named = by_kind(rows)
+        few = lines.ngroups <= MOST_SERIES
+        named = [(_line_label(evidence, rows, *key), own) for key, own in lines] if few else by_kind(rows)
         charts.append(Chart("Over rounds", "Round", axis, series_by(named, "round"), note=INTERVALS))
     text = ["Answers to the conditions of a table are averaged."] if (rows["case"] != "").any() else []
     return Section(heading, text, charts, [_table(evidence, rows)])
@@ -56,9 +55,9 @@ def _by_level(rows: pd.DataFrame, factor: str, levels: pd.Series, axis: str) -> 
     return Chart(f"By {factor}", factor.capitalize(), axis, series, x_names=names, note=note)
 
 
-def _line_label(evidence: Evidence, lines: list, cell: int, treatment: str, actor: str) -> str:
+def _line_label(evidence: Evidence, rows: pd.DataFrame, cell: int, treatment: str, actor: str) -> str:
     label = evidence.cells[cell].label
-    alone = len({key[2] for key, _ in lines}) == 1 or actor.removeprefix("Bot: ") in label.replace("_", " ")
+    alone = rows["actor"].nunique() == 1 or actor.removeprefix("Bot: ") in label.replace("_", " ")
     return ", ".join(filter(None, [label, treatment, "" if alone else actor]))
 
 

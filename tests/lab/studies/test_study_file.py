@@ -2,7 +2,8 @@ import pytest
 
 from lab.errors import UserError
 from lab.studies.cells import cells_of, check_cells
-from lab.studies.files import load_study, save_study
+from lab.studies.files import load_study, parse_study, save_study
+from tests.support.studies import AGENTS, BOTS
 
 DESIGN = '[[parts]]\ngame = "trust"\n[[seats]]\nplayer = "agent"\n[[seats]]\nplayer = "agent"\n'
 HEAD = 'design = "trust.toml"\n'
@@ -113,7 +114,21 @@ def test_a_seat_given_to_an_agent_plays_like_the_designs_agent(written):
     assert (seats(agents, "model"), seats(agents, "temperature")) == (["x/a"] * 2, [0.5] * 2)
 
 
-def test_a_treatment_may_not_undo_a_factor(written):
-    design = '[design]\ntreatments = [{ name = "long", set = { "parts.rounds" = 9 } }]\n'
-    with pytest.raises(UserError, match=r"“long” sets parts\.rounds too"):
-        cells_of(written(design + '[factors]\n"parts.rounds" = [1, 2]'))
+@pytest.mark.parametrize(
+    ("factor", "treated"),
+    [("parts.rounds", "parts.rounds"), ("parts.rounds", "parts.1.rounds"), ("parts.1.rounds", "parts.rounds")],
+)
+def test_a_treatment_may_not_undo_a_factor(factor, treated):
+    design = BOTS | {"treatments": [{"name": "rich", "set": {treated: 50}}]}
+    with pytest.raises(UserError, match="treatment “rich” sets"):
+        cells_of(parse_study({"design": design, "factors": {factor: [5, 10]}}))
+
+
+@pytest.mark.parametrize("factors", [{"seats.model": ["a/b", {}]}, {"seats.model": ["a/b", "a/c"], "seats": [1]}])
+def test_a_mixed_arm_names_a_wrong_level(factors):
+    with pytest.raises(UserError):
+        cells_of(parse_study({"design": AGENTS, "factors": factors, "arms": [{"name": "a", "mixed_models": True}]}))
+
+
+def test_a_long_title_survives_the_quick_size():
+    assert parse_study(parse_study({"design": BOTS, "title": "a" * 200}).at_quick_size().written).repeats == 1
