@@ -35,7 +35,7 @@ def workbook_rows(content: bytes, source: str) -> Iterator[tuple[str, Iterator[R
                 check_size(source, cells, MOST_CELLS, "cells")
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield about.name, (tuple(map(_text, row)) for row in rows)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise UserError(
             f"{source} is damaged, has a password or is no spreadsheet. "
             "Open it in your spreadsheet program and save it again as .xlsx or .csv, without a password."
