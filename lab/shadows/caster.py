@@ -17,7 +17,7 @@ from lab.models.endpoints import split_model
 from lab.models.pool import Models
 from lab.players.memory import Reasoning, place_of
 from lab.shadows.shadow import Shadow
-from lab.shadows.views import Refusals, View
+from lab.shadows.views import Refusals, View, withdrawn_seats
 from lab.store.calls import call_row, stored_call
 from lab.store.lab import Lab
 from lab.store.tables import CallRow, SessionRow, ShadowAnswerRow
@@ -236,8 +236,7 @@ def _move(shadow: Shadow, row: Row) -> ShadowMove:
 
 def _keep(session: int, view: View, calls: list[Row], answers: list[Row], connection: Connection) -> bool:
     """It runs in turn with erasures, so nothing of a person can be written after theirs."""
-    withdrawn = connection.exec_driver_sql("SELECT seat FROM seat WHERE session = ? AND withdrawn", (session,))
-    if (view.met | view.heard).intersection(withdrawn.scalars()):
+    if (view.met | view.heard) & withdrawn_seats(connection, session):
         return False
     insert(connection, CallRow, calls)
     insert(connection, ShadowAnswerRow, answers, "INSERT OR IGNORE")

@@ -36,6 +36,7 @@ class Shadows:
             for seat in session.people
             if isinstance(entry := seat.group.design.entries[seat.number - 1], HumanSeats) and entry.shadows
         }
+        self._answered_before = set(session.past.entered)
         self._following = asyncio.create_task(self._follow()) if self._wanted else None
         if self._wanted:
             session.answer_listeners.append(self._hear)
@@ -81,7 +82,9 @@ class Shadows:
             seated = [seat.model for seat in session.seats.values() if seat.agent]
             await caster.take_on(await enrol(lab, row, self._wanted, live=True), seated)
             for stored in await asyncio.to_thread(stored_views, lab, session.id):
-                caster.offer(stored)
+                # A newer one arrives by itself, with tablemates who may not be in the lab file yet.
+                if (stored.seat, stored.page.step) in self._answered_before:
+                    caster.offer(stored)
             while await self._pass_on_arrivals(caster):
                 pass
             await caster.finish()

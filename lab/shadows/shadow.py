@@ -15,6 +15,7 @@ from lab.models.builtin import resolve
 from lab.personas.persona import Persona
 from lab.players.agent import MIRROR, Agent, persona_for
 from lab.shadows.mirroring import mirrored_seats
+from lab.shadows.views import withdrawn_seats
 from lab.store.lab import Lab, reserve
 from lab.store.tables import SessionRow, ShadowRow
 from lab.store.writer import insert
@@ -79,10 +80,9 @@ async def enrol(
 
 
 def _keep(connection: Connection, session: int, rows: dict[tuple[int, str], dict]) -> list[dict]:
-    of_session = {"session": session}
-    stored = connection.execute(text("SELECT * FROM shadow WHERE session = :session"), of_session).mappings()
+    stored = connection.execute(text("SELECT * FROM shadow WHERE session = :session"), {"session": session}).mappings()
     known = {(row["seat"], row["name"]): dict(row) for row in stored}
-    gone = set(connection.scalars(text("SELECT seat FROM seat WHERE session = :session AND withdrawn"), of_session))
+    gone = withdrawn_seats(connection, session)
     kept = []
     for key, row in rows.items():
         if row["seat"] in gone:

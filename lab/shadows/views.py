@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
 from lab.pages import Page
 from lab.players.memory import place_of
@@ -12,9 +12,9 @@ from lab.store.lab import Lab
 from lab.store.shown import whole_pages
 from lab.store.tables import ShownRow
 
-_REFUSALS = """
-    SELECT seat, consent FROM participant WHERE session = :session AND seat IS NOT NULL AND consent != ''
-    UNION ALL SELECT seat, '' FROM seat WHERE session = :session AND withdrawn"""
+_WITHDRAWN = "SELECT seat, '' FROM seat WHERE session = :session AND withdrawn"
+_REFUSALS = f"""SELECT seat, consent FROM participant WHERE session = :session AND seat IS NOT NULL AND consent != ''
+    UNION ALL {_WITHDRAWN}"""
 _OWN_MOVES = """SELECT DISTINCT seat, step FROM decision
     WHERE session = :session AND player = 'human' AND source = 'player' AND NOT practice"""
 _TABLES = """
@@ -52,6 +52,10 @@ class Refusals:
     def forbid(self, view: View) -> bool:
         """A view goes whole or not at all: with something cut, it would not be what the person saw."""
         return bool(self.moves & view.met or self.words & view.heard)
+
+
+def withdrawn_seats(connection: Connection, session: int) -> set[int]:
+    return set(connection.scalars(text(_WITHDRAWN), {"session": session}))
 
 
 def stored_views(lab: Lab, session: int) -> list[View]:
