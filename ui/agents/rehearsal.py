@@ -6,6 +6,7 @@ from statistics import median
 from PySide6.QtWidgets import QWidget
 
 from lab.design.design import Design
+from lab.durations import duration_text
 from lab.planning import rehearsal
 from lab.planning.estimate import estimate, money
 from ui.agents.calls import validity_table
@@ -44,8 +45,10 @@ class FindingsDialog(Dialog):
         waits = findings.round_waits or [0.0]
         cost = "Unknown" if findings.unpriced and not findings.cost else money(findings.cost).capitalize()
         cards = [
-            _figure("Wait in a round", _duration(median(waits)), f"The median. The longest: {_duration(waits[-1])}."),
-            _figure("Wait in all", _duration(findings.total_wait), "For the group that waits longest."),
+            _figure(
+                "Wait in a round", duration_text(median(waits)), f"The median. The longest: {duration_text(waits[-1])}."
+            ),
+            _figure("Wait in all", duration_text(findings.total_wait), "For the group that waits longest."),
             _figure("Cost", cost, f"{findings.calls:,} calls, {findings.tokens:,} tokens."),
         ]
         warnings = list(findings.notes)
@@ -70,7 +73,3 @@ class FindingsDialog(Dialog):
 
 def _figure(title: str, figure: str, note: str) -> Card:
     return Card(title, Label(figure, "figure"), Label(note, "small"), STRETCH)
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds < 100 else f"{seconds / 60:.1f} min"

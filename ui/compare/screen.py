@@ -140,7 +140,7 @@ class CompareScreen(Page):
         while self._stale:
             self._stale, began = False, time.monotonic()
             await self._list_sessions()
-            if not self.sessions:
+            if self._stale or not self.sessions:
                 continue
             name = list(_TABS)[self.tabs.currentIndex()]
             asked = self._asked(self.panes[name].subject.value() or "")
@@ -164,7 +164,9 @@ class CompareScreen(Page):
         self._entries = await asyncio.to_thread((await preload("lab.analysis.catalogue")).catalogue, lab)
         if self._follows_latest and self._entries:
             self.sessions = self._entries[0].sessions
-        wanted = set(self.sessions)
+        wanted = set(self.sessions).intersection(id for entry in self._entries for id in entry.sessions)
+        if not self._stale:
+            self.sessions = sorted(wanted)  # an import may have replaced some
         chosen = [entry for entry in self._entries if wanted.intersection(entry.sessions)]
         self.empty.setVisible(not chosen)
         self._content.setVisible(bool(chosen))

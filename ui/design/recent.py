@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from lab.store.tables import SessionRow
 
 _MOST = 8
-_UNFINISHED = ("running", "stopped")
 
 
 class RecentSessions(QWidget):
@@ -55,6 +54,8 @@ class RecentSessions(QWidget):
             self._list.addWidget(card)
 
     def _card(self, session: "SessionRow") -> ClickableCard:
+        from lab.store.lab import UNFINISHED
+
         started = datetime.fromtimestamp(session.started)
         heading = row((ElidedLabel(session.title, "strong"), 1), *([Badge("Pilot", "pilot")] if session.pilot else []))
         card = ClickableCard(
@@ -67,7 +68,7 @@ class RecentSessions(QWidget):
         card.body.setSpacing(4)
         if self._is_playing(session.id):
             card.body.addLayout(row(Badge("Playing now", "success"), STRETCH))
-        elif session.status in _UNFINISHED:
+        elif session.status in UNFINISHED:
             resume = Button("Resume", partial(self._resume, session.id), icon="play")
             card.body.addLayout(row(Badge("Unfinished", "warning"), STRETCH, resume))
         return card

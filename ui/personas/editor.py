@@ -66,9 +66,9 @@ class PersonaEditor(Dialog):
             self.banner.set(str(error), "danger")
 
     def _add(self, personas: Sequence[Persona]) -> None:
-        # Nameless personas may well be alike, and each counts toward its quota.
-        named = {persona for persona in self.personas if persona.name}
-        new = [persona for persona in personas if persona not in named]
+        # Other nameless personas may well be alike, and each counts toward its quota.
+        known = {persona.mirrors or persona for persona in self.personas if persona.name or persona.mirrors}
+        new = [persona for persona in personas if (persona.mirrors or persona) not in known]
         if len(self.personas) + len(new) > MOST_PERSONAS:
             self.banner.set(f"A design holds at most {MOST_PERSONAS:,} personas. Remove some first.", "danger")
             return

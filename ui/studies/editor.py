@@ -94,7 +94,7 @@ class StudyEditor(Page):
 
     def add_factor(self, name: str, levels: Any) -> None:
         variable = self._variables.get(name)
-        if name == PLAYERS and all(_PLAYERS.get(level) == levels[level] for level in levels):
+        if name == PLAYERS and isinstance(levels, dict) and all(item in _PLAYERS.items() for item in levels.items()):
             editor: Levels = _PlayerLevels(_PLAYER_LABELS, list(levels))
         else:
             editor = editor_for(self._workspace, name, levels, variable)

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QTabWidget
 
+from lab.durations import duration_text
 from lab.errors import UserError
 from lab.points import exact
 from lab.store.tables import StudyRow
@@ -113,7 +114,7 @@ class StudyMonitor(Page):
         values = (
             f"{progress.done:,} of {progress.planned:,}",
             f"{progress.failed:,}",
-            _duration(study.seconds_left) if running else "–",
+            duration_text(study.seconds_left) if running and study.seconds_left is not None else "–",
             _cost(progress),
         )
         for figure, value in zip(self.figures.values(), values, strict=True):
@@ -233,10 +234,3 @@ def _cost(progress: StudyProgress) -> str:
     if progress.row.unpriced:
         return f"Over {amount}" if progress.spent else "No price set"
     return amount if cap is None else f"{amount} of {float(Fraction(cap)):,g}"
-
-
-def _duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "–"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if seconds >= 60 else f"{seconds:.0f} s"

@@ -50,6 +50,8 @@ class Runs(QWidget):
             self.tasks[id].cancel()
 
     def _launch(self, id: int, job: str, *arguments: Any) -> None:
+        if len(self.tasks) >= _MOST_AT_ONCE:
+            raise UserError(f"{_MOST_AT_ONCE} studies are running already. Pause one, or wait for one to finish.")
         files = self._workspace.lab_file, self._workspace.endpoints_file
         self.troubles.pop(id, None)
         self.tasks[id] = spawn(self._watch(id, self._workers.run(f"lab.studies.jobs:{job}", *arguments, *files)))

@@ -1,3 +1,4 @@
+import asyncio
 from collections import Counter
 
 import pytest
@@ -58,3 +59,14 @@ async def test_a_wrong_field_blocks_saving_and_cancel_changes_nothing(parent, ne
     press(editor, "Cancel")
     assert await result is None
     assert given == [Persona(name="Ann")]
+
+
+async def test_a_person_is_mirrored_once_and_stays_erasable_when_edited(parent, next_dialog, until):
+    room = [from_survey({"age": "20"}, mark) for mark in "ab"]
+    result = spawn(edit_personas(parent, room[:1], lambda _: asyncio.sleep(0, room)))
+    editor = await next_dialog()
+    editor.form.editors["job"].control.setText("cook")
+    press(editor, "Mirror the room…")
+    await until(lambda: len(editor.personas) > 1)
+    press(editor, "Save")
+    assert [(each.job, each.mirrors) for each in await result] == [("cook", "a"), (None, "b")]

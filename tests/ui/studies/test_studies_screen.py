@@ -1,5 +1,6 @@
 import pytest
 
+from lab.errors import UserError
 from lab.studies.files import load_study
 from tests.support.fake_endpoint import HANG, FakeEndpoint, is_check
 from tests.support.studies import AGENTS, BOTS, rows, run_study
@@ -72,9 +73,21 @@ async def test_a_waiting_arm_is_handed_to_the_seat_screen(screen, window, worksp
     id = (await run_study(workspace.lab_file, {"design": BOTS, "factors": {"players": players}})).row.id
     await screen.show_study(id)
     await until(screen.monitor.room.isVisible)
+    await until(lambda: screen.monitor.results.document.sections)
     await screen.monitor.compare()
-    assert window.current == "compare"
+    await until(lambda: window.screens["compare"].outlook)
     await screen.monitor.set_up_room()
     assert window.current == "seat"
     assert workspace.study_place.keywords.items() >= {"study": id, "cell": 2, "repeat": 1}.items()
     assert workspace.draft["seats"][0]["player"] == "human"
+
+
+async def test_a_factor_that_is_no_path_opens_and_is_named(screen, until):
+    await screen.edit({"design": BOTS, "factors": {"players": ["human", "agent"]}})
+    await until(lambda: "players" in screen.editor.sizing.problem.label.text())
+
+
+async def test_a_study_that_would_only_queue_is_refused(screen, monkeypatch):
+    monkeypatch.setattr("ui.studies.runs._MOST_AT_ONCE", 0)
+    with pytest.raises(UserError, match="Pause one"):
+        await screen.runs.start({"design": BOTS})
