@@ -5,10 +5,10 @@ With no loops, calls or assignments, a template cannot run code or take longer t
 
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, nodes
-from jinja2.runtime import Context
+from jinja2.runtime import Context, missing
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import AfterValidator, StringConstraints
 
@@ -26,9 +26,21 @@ _ALLOWED = (
 def shown_number(number: Fraction | int, decimal_mark: str) -> str:
     """Short decimals in full, and others to two places."""
     top, bottom = number.as_integer_ratio()
-    if bottom == 1:
-        return str(top)
-    return decimal_text(number, 4 if 10_000 % bottom == 0 else 2).replace(".", decimal_mark)
+    return str(top) if bottom == 1 else _shown_decimal(top, bottom, decimal_mark)
+
+
+@lru_cache(maxsize=4096)
+def _shown_decimal(top: int, bottom: int, decimal_mark: str) -> str:
+    return decimal_text(Fraction(top, bottom), 4 if 10_000 % bottom == 0 else 2).replace(".", decimal_mark)
+
+
+class _Facts(dict[str, Any]):
+    """Stands in for Jinja's context, which takes longer to make than a text to fill in. Ours only look up names."""
+
+    resolve_or_missing = dict.__getitem__
+
+    def __missing__(self, name: str) -> Any:
+        return missing
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -70,8 +82,7 @@ def render(source: str, facts: dict[str, Any], decimal_mark: str = ".") -> str:
     if "{" not in source:
         return source
     try:
-        template = _compile(source, decimal_mark)
-        return "".join(template.root_render_func(template.new_context(facts, shared=True))).strip()
+        return "".join(_compile(source, decimal_mark).root_render_func(cast(Context, _Facts(facts)))).strip()
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
         names = ", ".join(sorted(facts))
         raise UserError(f"The text “{source[:60]}” cannot be filled in: {error}. It may use: {names}.") from None

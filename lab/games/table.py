@@ -93,6 +93,10 @@ class Table:
     def others(self, seat: int) -> list[int]:
         return self._met[seat] if seat in self._met else [other for other in self.seats if other != seat]
 
+    def circle(self, seat: int) -> Sequence[int]:
+        """The same object in every round in which the seat has the same others, under the same letters."""
+        return self._met.get(seat, self.named)
+
     def last(self, seat: int, fact: str) -> Any:
         """A fact that the seat was told after its last round, or None."""
         history = self.histories[seat]

@@ -2,19 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from lab.fields import Answers, read_answers
 from lab.pages import Page
-
-
-@dataclass(slots=True)
-class _Question:
-    page: Page
-    keep: Callable[[Answers], None]
-    answered: asyncio.Future[Answers | None]
-    saved: bool = False
+from lab.store.shown import shortened
 
 
 class Desk:
@@ -25,7 +17,8 @@ class Desk:
         self.seconds_left: Callable[[], float | None] = lambda: None
         self._saved = saved
         self._page: Page | Callable[[], Page] = Page(kind="waiting", title="")
-        self._question: _Question | None = None
+        self._question: tuple[Page, Callable[[Answers | None], None]] | None = None
+        self._shortened: tuple[Page, Page | None, dict[str, Any]] | None = None
 
     @property
     def page(self) -> Page:
@@ -46,40 +39,59 @@ class Desk:
         for listener in self.listeners:
             listener()
 
-    async def ask(self, page: Page, keep: Callable[[Answers], None]) -> Answers | None:
-        """The answers, once `keep` has queued them and they are saved. None if the question was withdrawn."""
-        question = self._question = _Question(page, keep, asyncio.get_running_loop().create_future())
+    def put(self, page: Page, close: Callable[[Answers | None], None]) -> None:
+        """Open a question. `close` must queue its answers for the disk. It gets None if the question is withdrawn."""
+        self._question = (page, close)
         self.show(page)
-        try:
-            answers = await question.answered
-        finally:
-            if self._question is question:
-                self._question = None
-        if not question.saved:
-            await self._saved()
-        return answers
 
     def withdraw_question(self) -> None:
-        question, self._question = self._question, None
-        if question and not question.answered.done():
-            question.answered.set_result(None)
+        if self._question:
+            (_, close), self._question = self._question, None
+            close(None)
 
-    async def submit(self, step: str, raw: dict[str, Any]) -> bool:
-        """Answer the page `step`, and return when that is saved. False if it is late or repeated: nothing changes.
+    def enter(self, step: str, raw: dict[str, Any]) -> bool:
+        """Answer the page `step`. False if that is late or repeated: nothing changes. Tell nobody before it is saved.
 
         Raises InvalidAnswers, whose `keys` name the inputs to correct.
         """
-        question = self._question
-        if question is None or question.page.step != step or question.answered.done():
-            await self._saved()
+        if self._question is None:
             return False
-        answers = read_answers(question.page.fields, raw)
-        question.keep(answers)
+        page, close = self._question
+        if page.step != step:
+            return False
+        answers = read_answers(page.fields, raw)
         self._question = None
-        try:
-            await self._saved()
-            question.saved = True
-        finally:  # the answer stands even if its station is gone by now
-            if not question.answered.done():
-                question.answered.set_result(answers)
+        close(answers)
         return True
+
+    async def submit(self, step: str, raw: dict[str, Any]) -> bool:
+        """Like `enter`, and return when the answer is saved."""
+        entered = self.enter(step, raw)
+        await self._saved()
+        return entered
+
+    async def ask(self, page: Page, keep: Callable[[Answers], None]) -> Answers | None:
+        """The answers, once `keep` has queued them and they are saved. None if the question was withdrawn."""
+        closed: asyncio.Future[Answers | None] = asyncio.get_running_loop().create_future()
+
+        def close(answers: Answers | None) -> None:
+            if answers is not None:
+                keep(answers)
+            if not closed.done():
+                closed.set_result(answers)
+
+        self.put(page, close)
+        try:
+            answers = await closed
+        finally:
+            if self._question == (page, close):
+                self._question = None
+        await self._saved()
+        return answers
+
+    def page_after(self, before: Page | None) -> dict[str, Any]:
+        """The page without what it repeats of an earlier one. The station and the log mostly ask for the same."""
+        page = self.page
+        if self._shortened is None or self._shortened[0] is not page or self._shortened[1] is not before:
+            self._shortened = (page, before, shortened(page, before))
+        return self._shortened[2]

@@ -9,14 +9,11 @@ _LONGEST_GAP = 1.0
 
 class Clock:
     def __init__(self) -> None:
+        self.paused = False
         self._elapsed = 0.0
         self._read = monotonic()
         self._running = asyncio.Event()
         self._running.set()
-
-    @property
-    def paused(self) -> bool:
-        return not self._running.is_set()
 
     def now(self) -> float:
         """Read at every tick, so a longer gap means that the computer slept or hung: nobody could answer then."""
@@ -28,6 +25,7 @@ class Clock:
 
     def set_paused(self, paused: bool) -> None:
         self.now()
+        self.paused = paused
         if paused:
             self._running.clear()
         else:

@@ -19,6 +19,7 @@ class Departures:
     session: "Session"
     ended_tables: set[tuple[int, int, int]] = field(default_factory=set)  # by part, round and table
     erased: set[int] = field(default_factory=set)
+    count: int = 0
 
     def leave(self, seat: Seat, reason: str, then: AfterLeaving | None = None) -> None:
         """A person is gone for good. Their seat goes on by the design's policy, unless the experimenter chose."""
@@ -31,6 +32,7 @@ class Departures:
 
     def vacate(self, seat: Seat, reason: str, then: AfterLeaving, early: bool, during: Sequence[int]) -> None:
         assert seat.desk
+        self.count += 1
         seat.left, seat.then, seat.left_in = reason, then, (during[0], during[1])
         if early:
             self.session.ledger.left.add(seat.number)

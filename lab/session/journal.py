@@ -12,9 +12,9 @@ from lab.fields import Amount, Answers, Field, Value
 from lab.models.calls import Call, Check
 from lab.pages import Page, to_json
 from lab.players.agent import Reasoning
+from lab.players.desk import Desk
 from lab.store.calls import call_row, stored_call
 from lab.store.lab import Lab
-from lab.store.shown import shortened
 from lab.store.tables import (
     AnswerRow,
     CallRow,
@@ -130,11 +130,11 @@ class Journal:
         if reply.reasoning:
             self.writer.add(ReasoningRow, shared | {"body": to_json(reply.reasoning).decode()})
 
-    def shown(self, seat: int, page: Page) -> None:
+    def shown(self, seat: int, desk: Desk) -> None:
         """Store the page behind the entry just made."""
-        row = shortened(page, self._last_shown.get(seat))
+        row = desk.page_after(self._last_shown.get(seat))
         self.writer.add(ShownRow, row | {"session": self.session, "seat": seat, "entry": self._entry})
-        self._last_shown[seat] = page
+        self._last_shown[seat] = desk.page
 
     def call(self, call: Call, seat: int | None = None, step: str = "") -> None:
         self.writer.add(CallRow, call_row(call, session=self.session, seat=seat, step=step))

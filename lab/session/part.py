@@ -2,42 +2,43 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from lab.design.seating import Group, Seated
 from lab.fields import Answers
 from lab.games.table import Ask, Facts, Table
 from lab.pages import Page, to_json
-from lab.session.asking import RANDOM_BOT, TableEnded, Turn
+from lab.session.asking import RANDOM_BOT
 from lab.session.disclosure import partners_text
 from lab.session.journal import Reply, changed_rules
 from lab.session.presenter import Presenter
 from lab.session.results import Move, RoundResult
 from lab.session.rounds import CHAT, RoundPlay
 from lab.session.seat import Seat, partner_kind
+from lab.session.together import together
+from lab.session.turn import TableEnded, Turn
 from lab.store.tables import OutcomeRow, TableOutcomeRow
 from lab.store.writer import Row
 
 if TYPE_CHECKING:
     from lab.session.session import Session
 
-T = TypeVar("T")
 _LONGEST_BACKLOG = 20_000
 
 
-async def together(work: Sequence[Coroutine[Any, Any, T]]) -> list[T]:
-    """Run at once. The first error cancels the rest and is raised as itself."""
-    if len(work) < 2:
-        return [await each for each in work]
-    try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(each) for each in work]
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
-    return [task.result() for task in tasks]
+@dataclass(slots=True)
+class _Company:
+    """The others that a seat deals with. It holds while the same seats sit together and nobody leaves."""
+
+    circle: Sequence[int]
+    departures: int
+    kind: str
+    words: str | None = None
+    met: bool = False
 
 
 class PartPlay:
@@ -60,6 +61,8 @@ class PartPlay:
         self.lost: set[int] = set()  # seats that lost a round because their table ended
         self._states: defaultdict[int, Facts] = defaultdict(dict)
         self._presenters: dict[int, Presenter] = {}
+        self._companies: dict[int, _Company] = {}
+        self._waited = False  # in the last round
 
     def presenter(self, seat: int) -> Presenter:
         if seat not in self._presenters:
@@ -86,10 +89,14 @@ class PartPlay:
         session = self.session
         for round in range(1, session.seating.rounds(self.group, self.number) + 1):
             # Bots never wait, so this is where the window, other groups and the disk get their turn.
-            await (session.lab.writer.saved() if session.lab.writer.backlog > _LONGEST_BACKLOG else asyncio.sleep(0))
+            if session.lab.writer.backlog > _LONGEST_BACKLOG:
+                await session.lab.writer.saved()
+            elif not self._waited:
+                await asyncio.sleep(0)
+            self._waited = False
             # A pause does not hold up the replay of a log: where people stand decides their pay if they leave.
             is_new = (self.number, round) > session.positions.get(self.group.number, (0, 0))
-            if is_new and not session.ends_before(self.group, self.number, round):
+            if session.clock.paused and is_new and not session.ends_before(self.group, self.number, round):
                 await session.clock.running()
             if not session.may_begin(self.group, self.number, round):
                 return
@@ -118,8 +125,6 @@ class PartPlay:
         play = RoundPlay(self.part, table, with_chat=not self.practising)
         for seat in seats:
             seat.part, seat.round, seat.table = self.number, round, seated.number
-            if seat.desk and seat.present:
-                seat.desk.show(partial(self._waiting, play, seat.number))
         try:
             ended = (self.number, round, seated.number) in session.departures.ended_tables and not self.practising
             empty = any(seat.then == "end_table" and seat.left_in < (self.number, round) for seat in seats)
@@ -146,39 +151,38 @@ class PartPlay:
         )
         steps = play.steps()
         asks = next(steps, None)
-        count = 0
+        count, waited = 0, False
         while asks is not None:
             count += 1
             step = f"{self.number}.{'p' if self.practising else ''}{play.table.round}.{count}"
-            replies: dict[int, Reply] = {}
-            slow = []
-            for ask in asks:
-                seat = self.seats[ask.seat]
-                place = self._place(play, seated, ask.seat, step, ask.fields[0].name)
-                page, waiting = partial(self._page, play, ask, step), partial(self._waiting, play, ask.seat)
-                turn = Turn(seat, play, ask, step, place, page, waiting, paced)
-                if reply := asker.at_once(turn):
-                    replies[ask.seat] = reply
-                elif replayed:
+            turns = [self._turn(play, seated, ask, step, paced) for ask in asks]
+            if slow := [turn for turn in turns if not asker.at_once(turn)]:
+                if replayed:
                     raise changed_rules()
-                else:
-                    slow.append(turn)
-            if play.said:
-                self._show_chat(play, asks)
-            for turn, reply in zip(slow, await together([asker.in_time(turn) for turn in slow]), strict=True):
-                replies[turn.ask.seat] = reply
-            if self.session.attended:
-                moves += [move for ask in asks for move in _moves(ask, step, replies[ask.seat])]
-            answers: dict[int, Answers] = {seat: reply.answers for seat, reply in replies.items()}
+                if play.said or not waited:
+                    self._show_waiting(play, slow)
+                self._waited = waited = True
+                await asker.in_time(slow)
+            answers: dict[int, Answers] = {}
+            for turn in turns:
+                assert turn.reply
+                answers[turn.ask.seat] = turn.reply.answers
+                if self.session.attended:
+                    moves += _moves(turn.ask, step, turn.reply)
             try:
                 asks = steps.send(answers)
             except StopIteration:
                 break
         return moves
 
-    def _show_chat(self, play: RoundPlay, asks: list[Ask]) -> None:
-        """To those who have no question on which to read it."""
-        for number in set(play.table.seats).difference(ask.seat for ask in asks):
+    def _turn(self, play: RoundPlay, seated: Seated, ask: Ask, step: str, paced: bool) -> Turn:
+        place = self._place(play, seated, ask.seat, step, ask.fields[0].name)
+        page, waiting = partial(self._page, play, ask, step), partial(self._waiting, play, ask.seat)
+        return Turn(self.seats[ask.seat], play, ask, step, place, page, waiting, paced)
+
+    def _show_waiting(self, play: RoundPlay, asked: list[Turn]) -> None:
+        """The new round or the chat, to those who have no question on which to read it."""
+        for number in set(play.table.seats).difference([turn.ask.seat for turn in asked]):
             if (seat := self.seats[number]).desk and seat.present:
                 seat.desk.show(partial(self._waiting, play, number))
 
@@ -198,20 +202,29 @@ class PartPlay:
             "game": self.part.game,
             "matching_group": self.group.number,
             "role": play.role(seat),
-            "partner_kind": partner_kind([self.seats[other] for other in play.table.others(seat)]),
+            "partner_kind": self._company(play.table, seat).kind,
         }
 
-    def partners(self, table: Table, seat: int) -> str:
-        say = self.presenter(seat).say
+    def _company(self, table: Table, seat: int) -> _Company:
+        company, circle, departures = self._companies.get(seat), table.circle(seat), self.session.departures.count
+        if company is None or company.circle is not circle or company.departures != departures:
+            kind = partner_kind([self.seats[other] for other in table.others(seat)])
+            company = self._companies[seat] = _Company(circle, departures, kind)
+        return company
+
+    def _partners(self, table: Table, seat: int) -> str:
         if self.practising:
-            return say("partners.practice") if len(table.seats) > 1 else ""
-        others = {table.name(other): self.seats[other].labelled_as for other in table.others(seat)}
-        return partners_text(self.group.design, say, others)
+            return self.presenter(seat).say("partners.practice") if len(table.seats) > 1 else ""
+        company = self._company(table, seat)
+        if company.words is None:
+            others = {table.name(other): self.seats[other].labelled_as for other in table.others(seat)}
+            company.words = partners_text(self.group.design, self.presenter(seat).say, others)
+        return company.words
 
     def _page(self, play: RoundPlay, ask: Ask, step: str) -> Page:
         presenter = self.presenter(ask.seat)
         self._forget_withdrawn(play)
-        page = presenter.question(play, ask, step, self.partners(play.table, ask.seat))
+        page = presenter.question(play, ask, step, self._partners(play.table, ask.seat))
         defaults = self.part.time_limit and self.group.design.dropouts.policy == "default"
         if defaults and page.kind == "decision" and self.seats[ask.seat].present and not self.part.rules.personal:
             return presenter.with_default_stated(page)
@@ -220,7 +233,7 @@ class PartPlay:
     def _waiting(self, play: RoundPlay, seat: int) -> Page:
         presenter = self.presenter(seat)
         self._forget_withdrawn(play)
-        return presenter.waiting(play.table.round, self.partners(play.table, seat), presenter.speech(play, seat))
+        return presenter.waiting(play.table.round, self._partners(play.table, seat), presenter.speech(play, seat))
 
     def _lose(self, seated: Seated, round: int) -> None:
         for seat in seated.seats:
@@ -265,7 +278,8 @@ class PartPlay:
         session.seat_rounds += len(table.seats)
         debriefed = self.group.design.disclosure.partners != "labelled"
         for number in table.seats:
-            if (seat := self.seats[number]).desk:
+            if (seat := self.seats[number]).desk and not (company := self._company(table, number)).met:
+                company.met = not replayed  # in the log, a seat's player may differ from round to round
                 others = table.others(number)
                 seat.met |= {(self.number, other): table.name(other) for other in others}
                 if debriefed and self._player(number, table.round, replayed) == "human":

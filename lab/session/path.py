@@ -12,8 +12,9 @@ from lab.pages import Page
 from lab.session import screens
 from lab.session.disclosure import opening_partners_text
 from lab.session.journal import Reply
-from lab.session.part import PartPlay, together
+from lab.session.part import PartPlay
 from lab.session.seat import Seat, kinds_met
+from lab.session.together import together
 
 if TYPE_CHECKING:
     from lab.session.session import Session
@@ -134,7 +135,8 @@ class GroupPath:
         if stored := session.past.reply(seat.number, page.step, fields):
             return stored.answers
 
-        def keep(answers: Answers, seconds: float) -> None:
+        def keep(answers: Answers) -> None:
+            seconds = round(session.clock.now() - seat.since, 3)
             if not fields:
                 session.passed.add((seat.number, page.step))
                 session.journal.event("read", seat.number, step=page.step, seconds=seconds)
@@ -143,9 +145,13 @@ class GroupPath:
             session.journal.enter(place, fields, Reply(answers, "human", seconds=seconds), marks and marks(answers))
 
         await session.clock.running()
-        if not seat.present:
+        if not (seat.desk and seat.present):
             return None
-        answers = await session.asker.ask_person(seat, page, "reading", self.design.dropouts.page_limit, keep)
+        session.asker.set_state(seat, "reading", self.design.dropouts.page_limit)
+        try:
+            answers = await seat.desk.ask(page, keep)
+        finally:
+            session.asker.set_state(seat, "waiting")
         if answers is None and seat.present:
             # Someone who has played every round keeps their place and their pay, whatever becomes of the survey.
             if seat.played_all or self.design.dropouts.policy == "default":
@@ -153,6 +159,6 @@ class GroupPath:
                 session.journal.event("skipped", seat.number, step=page.step)
             else:
                 session.departures.leave(seat, "timeout")
-        if seat.desk and seat.present:
+        if seat.present:
             seat.desk.show(screens.waiting_page(self.design))
         return answers

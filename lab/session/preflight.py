@@ -10,8 +10,8 @@ from lab.models.calls import Call, Check
 from lab.models.pool import Models
 from lab.pages import Page
 from lab.players.agent import Agent, persona_for
-from lab.session.part import together
 from lab.session.preview import sample_pages
+from lab.session.together import together
 from lab.texts import shipped
 
 # A game need not give these, so a design may add them.

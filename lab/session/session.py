@@ -20,19 +20,21 @@ from lab.pages import Page, to_json
 from lab.personas.persona import Persona
 from lab.players.desk import Desk
 from lab.session import screens
-from lab.session.asking import Asker, Turn
+from lab.session.asking import Asker
 from lab.session.clock import TICK, Clock
 from lab.session.departures import Departures
 from lab.session.erasure import erase_person
 from lab.session.journal import Journal, Past
 from lab.session.occupants import Occupants
 from lab.session.pacing import Pacer
-from lab.session.part import PartPlay, together
+from lab.session.part import PartPlay
 from lab.session.path import GroupPath
 from lab.session.payment import Ledger
 from lab.session.restoring import restore
 from lab.session.results import RoundResult
 from lab.session.seat import Seat
+from lab.session.together import together
+from lab.session.turn import Turn
 from lab.store.lab import UNFINISHED, Lab
 from lab.store.tables import PaymentRow, SeatRow, SessionRow
 from lab.version import VERSION

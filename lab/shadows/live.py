@@ -15,8 +15,8 @@ from lab.shadows.shadow import enrol
 from lab.shadows.views import View, stored_views
 
 if TYPE_CHECKING:
-    from lab.session.asking import Turn
     from lab.session.session import Session
+    from lab.session.turn import Turn
 
 # A person's move often sets an agent off. A shadow that started first would only have to give way.
 _HEAD_START = 0.1

@@ -6,6 +6,7 @@ Its sender writes the desk as it is when there is room to write. So nothing queu
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from aiohttp import WSMsgType, web
@@ -15,7 +16,6 @@ from lab.fields import InvalidAnswers
 from lab.pages import Page
 from lab.stations.protocol import Frame, Receipt, Submit, encode, read_message
 from lab.stations.visitor import Visitor
-from lab.store.shown import shortened
 
 if TYPE_CHECKING:
     from lab.stations.server import Server
@@ -42,7 +42,6 @@ class Link:
         self._messages = 0
         self._missed = 0
         self._idle_messages = 0
-        self._saving = False
 
     async def serve(self, token: str) -> None:
         self._next.token = token
@@ -71,7 +70,7 @@ class Link:
 
     def beat(self) -> None:
         """Beats are counted, not timed, so a computer that slept drops nobody for it."""
-        self._missed += not self._saving
+        self._missed += 1
         self._idle_messages = 0
         if self._missed > MISSED_BEATS:
             self.cut()
@@ -105,18 +104,21 @@ class Link:
             if message.type is WSMsgType.PING:
                 await self._socket.pong(message.data)
             elif isinstance(read := read_message(message.data), Submit) and not self._next.refused:
-                await self._submit(read)
+                self._submit(read)
 
-    async def _submit(self, submit: Submit) -> None:
-        self._saving = True
+    def _submit(self, submit: Submit) -> None:
         try:
-            saved = await self.visitor.desk.submit(submit.step, submit.answers)
+            entered = self.visitor.desk.enter(submit.step, submit.answers)
         except InvalidAnswers as error:
-            receipt = Receipt(submit.step, "invalid", error.keys)
+            self._acknowledge(Receipt(submit.step, "invalid", error.keys))
         else:
-            receipt = Receipt(submit.step, "saved" if saved else "stale")
-            self._idle_messages -= saved
-        self._saving = False
+            self._idle_messages -= entered
+            receipt = Receipt(submit.step, "saved" if entered else "stale")
+            self._server.room.lab.writer.when_saved(partial(self._acknowledge, receipt))
+
+    def _acknowledge(self, receipt: Receipt, failure: Exception | None = None) -> None:
+        if failure:
+            return
         if self._next.receipt is None or self._next.receipt.outcome != "saved" or receipt.outcome == "saved":
             self._next.receipt = receipt
         self._changed()
@@ -142,9 +144,8 @@ class Link:
             self._setting, frame.setting = setting, self._server.setting() | {"label": self.visitor.label}
         if len(desk.messages) != self._messages:
             self._messages, frame.messages = len(desk.messages), desk.messages
-        short = shortened(desk.page, self._page)
-        self._page = desk.page
-        self.visitor.thanked = desk.page.kind == "farewell"
+        short, self._page = desk.page_after(self._page), desk.page
+        self.visitor.thanked = self._page.kind == "farewell"
         frame.page = Raw(short["page"])
         frame.same_instructions, frame.kept_rows = short["same_instructions"], short["kept_rows"]
         frame.asking, frame.paused, frame.seconds = desk.asking, desk.paused, desk.seconds_left()

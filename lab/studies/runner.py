@@ -13,9 +13,9 @@ from sqlalchemy import delete
 from lab.errors import UserError
 from lab.models.calls import Call, Check, ModelFailure
 from lab.models.pool import Models
-from lab.session.part import together
 from lab.session.preflight import check_models
 from lab.session.session import Session
+from lab.session.together import together
 from lab.store.lab import Lab
 from lab.store.tables import FailureRow
 from lab.studies.cells import Cell

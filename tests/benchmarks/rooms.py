@@ -4,6 +4,7 @@ python -m tests.benchmarks.rooms [REPEATS]
 """
 
 import asyncio
+import gc
 import random
 import re
 import subprocess
@@ -78,9 +79,11 @@ async def measure(room, size, longest_thought):
     with tempfile.TemporaryDirectory() as folder:
         async with room(Path(folder), size, ROUNDS) as stations:
             players = [play(station, random.Random(number)) for number, station in enumerate(stations)]
+            gc.disable()  # or the stations would all stand still for 50 ms, and that would count against the server
             began = time.perf_counter()
             await asyncio.gather(*players)
             seconds = time.perf_counter() - began
+            gc.enable()
     return size * ROUNDS / seconds, 1000 * quantiles([shown[key] - moved[key] for key in moved], n=20)[-1]
 
 

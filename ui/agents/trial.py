@@ -18,7 +18,7 @@ from lab.pages import Page
 from lab.planning.estimate import estimate_pages
 from lab.planning.trial import DRAWS, Draw, draws_of, situations
 from lab.players.memory import NOTED_AT
-from lab.session.part import together
+from lab.session.together import together
 from ui.agents.calls import prompt_text
 from ui.kit.controls import Button, Choice
 from ui.kit.dialogs import Dialog
