@@ -20,10 +20,13 @@ class Station:
         self.socket = socket
         self.table = table
 
+    async def read(self):
+        return await self.socket.receive_json()
+
     async def contribute(self, amount):
         """Returns when the next round's screen has come."""
         await self.socket.send_json(amount)
-        assert (await self.socket.receive_json())["otree_success"]
+        assert (await self.read())["otree_success"]
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -21,6 +21,7 @@ import aiohttp
 
 from lab.store.lab import Lab
 from lab.store.tables import DecisionRow, ParticipantRow, SeatRow
+from tests.benchmarks.bare_room import bare_room
 from tests.benchmarks.otree_room import otree_room
 from tests.benchmarks.peers import ROOT, running
 from tests.support.ports import free_port
@@ -64,6 +65,14 @@ async def our_room(folder, size, rounds, command=HEADLESS):
             print("   ", host.stdout.readline().strip())
 
 
+async def think(station, seconds):
+    """A browser goes on reading meanwhile, and answers the server's heartbeat."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while True:
+                await station.read()
+
+
 async def measure(room, size, longest_thought):
     """Decisions a second, and the 95th percentile of milliseconds from a table's last move to all its next screens."""
     moved, shown = defaultdict(float), defaultdict(float)
@@ -71,7 +80,7 @@ async def measure(room, size, longest_thought):
     async def play(station, chance):
         for round in range(ROUNDS):
             if longest_thought:
-                await asyncio.sleep(chance.uniform(0, longest_thought))
+                await think(station, chance.uniform(0, longest_thought))
             moved[station.table, round] = time.perf_counter()
             await station.contribute(chance.randint(0, 20))
             shown[station.table, round] = time.perf_counter()
@@ -94,6 +103,7 @@ CASES = {
     "SameTable, 1,000 stations": (our_room, 1000, 0),
     "SameTable with the window, 1,000 stations": (partial(our_room, command=WINDOW), 1000, 0),
     "oTree, 40 thinking": (otree_room, 40, 4),
+    "A bare durable server, 40 thinking": (bare_room, 40, 4),
     "SameTable, 40 thinking": (our_room, 40, 4),
 }
 
