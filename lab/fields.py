@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from lab.points import decimal_text, exact, plain
+from lab.points import decimal_text, exact, plain, whole
 
 Value = Fraction | str
 Answers = dict[str, Value]  # by the field's key
@@ -62,7 +62,7 @@ class Amount(_Field, frozen=True, tag="amount"):
         return f"a whole number {span}" if self.whole else f"a number {span} in steps of {decimal_text(self.step)}"
 
     def at(self, steps: int) -> Fraction:
-        return Fraction(self.least.numerator + steps if self.whole else self.least + self.step * steps)
+        return whole(self.least.numerator + steps) if self.whole else Fraction(self.least + self.step * steps)
 
     def parse(self, raw: object) -> Value:
         if isinstance(raw, str):

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer
@@ -10,13 +11,19 @@ LARGEST = 10**12
 _NUMBER = re.compile(r"[+-]?((\d{1,20}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?|\d{1,20}/[1-9]\d{0,19})")
 
 
+@lru_cache(maxsize=4096)
+def whole(number: int) -> Fraction:
+    """Most moves are one of a few whole numbers, and a fraction is slow to make."""
+    return Fraction(number)
+
+
 def exact(value: object) -> Fraction:
     """Read a number as it was written: the float 1.6 is 8/5."""
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:
         return value
     text = str(value).strip()
     if len(text) < 12 and text.isdecimal():
-        return Fraction(int(text))
+        return whole(int(text))
     if not _NUMBER.fullmatch(text):
         raise ValueError("must be a number, such as 10 or 1.6")
     number = Fraction(text)

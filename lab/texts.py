@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from lab.pages import Text
@@ -47,7 +47,7 @@ class Texts:
         for layer in layers:
             self.templates |= layer
         self._layers = layers
-        self._filled: dict[tuple[str | None, ...], str] = {}
+        self._filled: dict[tuple[str, str], str] = {}
         self._facts = dict(facts or {})
         self._mark = "," if language in _DECIMAL_COMMA else "."
 
@@ -56,12 +56,12 @@ class Texts:
         if "{" not in source:
             return source
         # Most texts read the same for a whole room.
-        filling = (key, *[repr(facts[name]) if name in facts else None for name in names_in(source)])
-        if filling not in self._filled:
+        filling = (key, repr([facts.get(name, ...) for name in names_in(source)]))
+        if (filled := self._filled.get(filling)) is None:
             if len(self._filled) > _MOST_KEPT:
                 self._filled.clear()
-            self._filled[filling] = self.once(key, facts)
-        return self._filled[filling]
+            filled = self._filled[filling] = self.once(key, facts)
+        return filled
 
     def once(self, key: str, facts: Mapping[str, Any]) -> str:
         """For a text that will hardly come again, such as one seat's result."""
@@ -80,7 +80,7 @@ class Texts:
 
     def value(self, value: Any) -> str:
         """A number, an option or a list of them, as a table cell shows it."""
-        if isinstance(value, (int, Fraction)):
+        if type(value) is Fraction or isinstance(value, int):
             return shown_number(value, self._mark)
         if isinstance(value, list | tuple):
             return "; ".join(self.value(each) for each in value)
@@ -94,5 +94,6 @@ class Texts:
         return {key.removeprefix(prefix): text for key, text in self.templates.items() if key.startswith(prefix)}
 
 
+@lru_cache(maxsize=256)
 def paragraphs(text: str) -> tuple[Text, ...]:
     return tuple(Text(part.strip()) for part in text.split("\n\n") if part.strip())

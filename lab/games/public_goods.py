@@ -58,7 +58,8 @@ class PublicGoods(Game):
         for seat, own in contributions.items():
             others_mean = (total - own) / (self.table_size - 1)
             table.tell(seat, contribution=own, others_mean=others_mean, total=total, share=share)
-        incomes = {seat: self.endowment - own + share for seat, own in contributions.items()}
+        free_rider = self.endowment + share
+        incomes = {seat: free_rider - own for seat, own in contributions.items()}
         if not self._itemised:
             return incomes
         # Listed by size, with ties drawn anew each round, a contribution cannot be traced to a player.

@@ -108,7 +108,8 @@ class Journal:
     ) -> None:
         """`place` holds the seat, the step and where that is. With a `form` it is an answer, and otherwise a move."""
         self._entry += 1
-        shared = place | {
+        shared = {
+            **place,
             "session": self.session,
             "entry": self._entry,
             "player": reply.player,
@@ -118,7 +119,8 @@ class Journal:
         }
         for each in fields:
             value = reply.answers[each.key]
-            row = shared | {
+            row = {
+                **shared,
                 "field": each.name,
                 "case": each.case,
                 "value": str(value),
@@ -133,7 +135,7 @@ class Journal:
     def shown(self, seat: int, desk: Desk) -> None:
         """Store the page behind the entry just made."""
         row = desk.page_after(self._last_shown.get(seat))
-        self.writer.add(ShownRow, row | {"session": self.session, "seat": seat, "entry": self._entry})
+        self.writer.add(ShownRow, {**row, "session": self.session, "seat": seat, "entry": self._entry})
         self._last_shown[seat] = desk.page
 
     def call(self, call: Call, seat: int | None = None, step: str = "") -> None:

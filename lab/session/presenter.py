@@ -40,10 +40,12 @@ class Presenter:
         self.role = role  # in the first round
         self.name = name
         self.practice = practice
-        self._told: dict[str, None] = {}  # the facts in its history, in order
+        self._told: set[str] = set()  # the facts in its history
         self._columns: list[str] = []
         self._heading = Grid((), ())
-        self._rows: list[tuple[str, ...]] = []
+        self._rows: tuple[tuple[str, ...], ...] = ()
+        self._rounds_shown = 0
+        self._inputs: dict[str, Input] = {}  # the last of each name, without its label and cue
         self._past = Page(kind="waiting", title=self.title, instructions=self.instructions)
 
     @cached_property
@@ -100,9 +102,13 @@ class Presenter:
 
     def page(self, **content: Any) -> Page:
         """A page with the rules and everything that this seat has learned so far."""
-        if len(self._rows) < len(self.history) and not self.part.rules.personal:
+        return replace(self._past_page(), **content)
+
+    def _past_page(self) -> Page:
+        if self._rounds_shown < len(self.history) and not self.part.rules.personal:
             self._past = replace(self._past, history=self._history_grid(), result=self._result(self.history[-1]))
-        return replace(self._past, **content)
+            self._rounds_shown = len(self.history)
+        return self._past
 
     def waiting(self, round: int, partners: str = "", speech: Sequence[Block] = ()) -> Page:
         blocks = (*speech, Text(self.say("page.waiting"), "note"))
@@ -123,19 +129,20 @@ class Presenter:
     def question(self, play: RoundPlay, ask: Ask, step: str, partners: str) -> Page:
         say, view = self.say, play.view(ask)
         first = ask.fields[0].name
-        facts = ask.facts | {"role": view.role, "name": view.name, "round": view.round}
+        facts = {**ask.facts, "role": view.role, "name": view.name, "round": view.round}
         blocks = self.speech(play, ask.seat)
         if f"ask.{first}" in say:
             blocks += paragraphs(say(f"ask.{first}", **facts))
         if first != CHAT and not first.startswith(GUESS):
             blocks += self.part.rules.exhibits(view, say)
-        return self.page(
+        return replace(
+            self._past_page(),
             kind="chat" if first == CHAT else "decision",
             step=step,
             progress=self.progress(view.round),
             partners=partners,
             blocks=tuple(blocks),
-            inputs=tuple(input_for(field, self._label(field, facts), say) for field in ask.fields),
+            inputs=tuple([self._input(field, facts) for field in ask.fields]),
             button=say("button.send" if first == CHAT else "button.submit"),
         )
 
@@ -143,6 +150,12 @@ class Presenter:
         defaults = default_answers(self.part, tuple(page.fields))
         note = Text(self.say("page.default", values=self.say.value(list(defaults.values()))), "note")
         return replace(page, blocks=(*page.blocks, note))
+
+    def _input(self, field: Field, facts: Facts) -> Input:
+        last, bare = self._inputs.get(field.name), replace(field, case="", cue=None)
+        if last is None or last.field != bare:
+            last = self._inputs[field.name] = input_for(bare, "", self.say)
+        return Input(field.key, self._label(field, facts), last.hint, field, last.options)
 
     def _label(self, field: Field, facts: Facts) -> str:
         say = self.say
@@ -156,26 +169,26 @@ class Presenter:
                 return say("guess.amount", what=say.word("column", field.name.removeprefix(GUESS)))
             return say("guess.choice", option=say.value(about["option"]), many=about["many"])
         name = field.key if f"label.{field.key}" in say else field.name
-        return say.word("label", name, **facts | {"case": field.case, "cue": field.cue})
+        return say.word("label", name, **{**facts, "case": field.case, "cue": field.cue})
 
     def _history_grid(self) -> Grid:
-        say, new = self.say, self.history[len(self._rows) :]
-        if any(not learned.keys() <= self._told.keys() for learned in new):
+        say, new, kept = self.say, self.history[self._rounds_shown :], self.part.rules.remembered() or 0
+        if not all(map(self._told.issuperset, new)):
             self._choose_columns()
-            self._rows, new = [], self.history
-        for learned in new:
-            cells = [
-                say.word("role", learned[key]) if key == "role" else say.value(learned.get(key))
-                for key in self._columns
-            ]
-            self._rows.append(tuple(cells))
-        return replace(self._heading, rows=tuple(self._rows[-(self.part.rules.remembered() or 0) :]))
+            self._rows, new = (), self.history
+        rows = [
+            tuple([say.word("role", past[key]) if key == "role" else say.value(past.get(key)) for key in self._columns])
+            for past in new
+        ]
+        self._rows = (*self._rows, *rows)[-kept:]
+        return Grid(self._heading.columns, self._rows, self._heading.caption)
 
     def _choose_columns(self) -> None:
         say = self.say
-        self._told = dict.fromkeys(key for learned in self.history for key in learned)
+        told = dict.fromkeys(key for learned in self.history for key in learned)
+        self._told = set(told)
         hidden = () if self.part.roles == "alternating" and len(set(self.part.places)) > 1 else ("role",)
-        shown = [key for key in self._told if key not in hidden and f"column.{key}" in say]
+        shown = [key for key in told if key not in hidden and f"column.{key}" in say]
         self._columns = sorted(shown, key=lambda column: {"payoff": 1, "bonus": 2}.get(column, 0))
         self._heading = Grid(tuple(say(f"column.{key}") for key in self._columns), (), say("station.history"))
 

@@ -114,7 +114,7 @@ def solutions_page(presenter: Presenter, questions: list[Question]) -> Page:
 
 def part_over_page(presenter: Presenter, lost_rounds: bool) -> Page:
     say = presenter.say
-    total = sum(learned["payoff"] + learned.get("bonus", 0) for learned in presenter.history)
+    total = sum(learned[key] for learned in presenter.history for key in ("payoff", "bonus") if key in learned)
     blocks = [Text(say("page.practice_over") if presenter.practice else say("page.part_over", total=total))]
     if lost_rounds:
         blocks.append(Text(say("page.table_ended"), "note"))

@@ -1,6 +1,6 @@
 """Public goods over websockets, in tables of four for ten rounds: SameTable beside oTree's live page.
 
-python -m tests.benchmarks.rooms [REPEATS]
+python -m tests.benchmarks.rooms [REPEATS] [PATTERN]
 """
 
 import asyncio
@@ -109,11 +109,18 @@ CASES = {
 
 
 def main(repeats, wanted=""):
-    for name, case in CASES.items():
-        if re.search(wanted, name):
-            rates, waits = zip(*(asyncio.run(measure(*case)) for _ in range(1 if case[2] else repeats)), strict=True)
-            spread = f"{min(rates):.0f} to {max(rates):.0f}"
-            print(f"{name}: {median(rates):.0f} decisions a second ({spread}), p95 {median(waits):.1f} ms", flush=True)
+    """The cases take turns, so that a slow minute of the machine's does not fall on one of them."""
+    runs = {name: [] for name in CASES if re.search(wanted, name)}
+    for _ in range(repeats):
+        for name in runs:
+            runs[name].append(asyncio.run(measure(*CASES[name])))
+    for name, measured in runs.items():
+        rates, waits = zip(*measured, strict=True)
+        print(f"{name}: decisions a second {spread(rates, 0)}, p95 in ms {spread(waits, 1)}")
+
+
+def spread(values, places):
+    return f"{median(values):.{places}f} ({min(values):.{places}f} to {max(values):.{places}f})"
 
 
 if __name__ == "__main__":
