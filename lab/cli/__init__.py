@@ -55,8 +55,9 @@ def main(open_window: Callable[[Path, Path], None]) -> None:
     except OSError as error:
         sys.exit(f"{error.filename or 'Reading or writing failed'}: {error.strerror or error}.")
     except Exception as error:
-        from sqlalchemy.exc import DatabaseError, OperationalError
+        import sqlite3
 
-        if type(error) not in (DatabaseError, OperationalError):  # the others are faults of ours
+        cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's errors
+        if type(cause) not in (sqlite3.DatabaseError, sqlite3.OperationalError):  # the others are faults of ours
             raise
-        sys.exit(f"The lab file cannot be used: {error.__cause__}. Check its disk, or open a backup with --lab.")
+        sys.exit(f"The lab file cannot be used: {cause}. Check its disk, or open a backup with --lab.")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import chain, zip_longest
+from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeVar, cast
 
@@ -142,8 +142,8 @@ class Writer:
     def _end(self, batch: _Batch, results: list[Any]) -> None:
         self._current, self.trouble = None, ""
         self._begin()
-        for (_, future), result in zip_longest(batch.changes, results, fillvalue=self._failure):
-            _settle(future, result)
+        for number, (_, future) in enumerate(batch.changes):
+            _settle(future, self._failure or results[number])
         for then in batch.waiting:
             then(self._failure)
 

@@ -69,6 +69,33 @@ async def test_a_failed_change_undoes_only_itself(tmp_path):
         assert [row.digest for row in lab.rows(DesignRow)] == ["whole"]
 
 
+async def test_a_row_that_nobody_waits_for_is_saved_too(tmp_path):
+    async with Lab(tmp_path / "a.lab") as lab:
+        lab.writer.add(DesignRow, {"digest": "early", "body": ""})
+        async with asyncio.timeout(30):
+            while not lab.rows(DesignRow):
+                await asyncio.sleep(0.01)
+        lab.writer.add(DesignRow, {"digest": "last", "body": ""})
+    assert [row.digest for row in Lab(tmp_path / "a.lab").rows(DesignRow)] == ["early", "last"]
+
+
+async def test_a_move_that_cannot_be_saved_is_told_to_nobody_and_stops_the_session(tmp_path):
+    async with opened(tmp_path / "a.lab") as (lab, models):
+        session = await Session.create(lab, models, design_of("trust", [HUMAN, HUMAN], seating="listed"))
+        running = asyncio.create_task(session.run())
+        sender, receiver = (seat.desk for seat in session.people)
+        reading = asyncio.create_task(act(receiver, until=lambda page: page.kind == "decision"))
+        page = (await act(sender, until=lambda page: page.kind == "decision"))[-1]
+        await lab.writer.change(lambda connection: connection.execute(text("DROP TABLE shown")))
+        with pytest.raises(sqlite3.OperationalError):
+            await sender.submit(page.step, {"sent": 3})
+        with pytest.raises(sqlite3.OperationalError):
+            await running
+        assert not reading.done()
+        reading.cancel()
+        assert lab.rows(DecisionRow) == []
+
+
 async def test_a_full_disk_pauses_the_session_until_there_is_room(tmp_path, monkeypatch):
     monkeypatch.setattr("lab.store.writer._RETRY_SECONDS", 0.05)
     async with opened(tmp_path / "a.lab") as (lab, models):
