@@ -3,28 +3,29 @@
 import datetime
 import io
 import math
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from lab.errors import UserError
 from lab.spreadsheets.headers import Row
-from lab.spreadsheets.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_size
+from lab.spreadsheets.limits import MOST_CELLS, check_size
 from lab.spreadsheets.numbers import Numeral
+from lab.spreadsheets.unpacking import check_unpacked_size
 
 _ZIP = b"PK\x03\x04"
 SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
-_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
+_DAMAGE = (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def workbook_rows(content: bytes, source: str) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each visible sheet's name and all its rows, the empty ones too."""
     try:
         if content.startswith(_ZIP):
-            _check_unpacked_size(content, source)
+            check_unpacked_size(zipfile.ZipFile(io.BytesIO(content)), source)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         cells = 0
         for about in workbook.sheets_metadata:
@@ -35,33 +36,11 @@ def workbook_rows(content: bytes, source: str) -> Iterator[tuple[str, Iterator[R
                 check_size(source, cells, MOST_CELLS, "cells")
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield about.name, (tuple(map(_text, row)) for row in rows)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except _DAMAGE as error:
         raise UserError(
             f"{source} is damaged, has a password or is no spreadsheet. "
             "Open it in your spreadsheet program and save it again as .xlsx or .csv, without a password."
         ) from error
-
-
-def _check_unpacked_size(content: bytes, source: str) -> None:
-    """The reader sets memory aside for a sheet's whole rectangle, so two cells far apart could end the program."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        check_size(source, sum(member.file_size for member in members), MOST_UNPACKED_BYTES, "bytes once unpacked")
-        for member in members:
-            height = width = 0
-            with archive.open(member) as stream:
-                tail = b""
-                while chunk := stream.read(1 << 20):
-                    if found := _FILLED_CELL.findall(tail + chunk):
-                        columns, rows = zip(*found, strict=True)
-                        height = max(height, *map(int, set(rows)))
-                        width = max(width, *map(_column_number, set(columns)))
-                        check_size(source, height * width, MOST_CELLS, "cells between its first and its last")
-                    tail = chunk[-256:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def _text(cell: object) -> str:

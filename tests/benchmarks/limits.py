@@ -19,6 +19,7 @@ import psutil
 from tests.support.fake_endpoint import FakeEndpoint, is_check
 from tests.support.rooms import join_address
 from tests.support.station_client import Refused, Station
+from tests.support.workbooks import swollen
 
 SAMETABLE = Path(sys.executable).with_name("sametable")
 BOTS = 'seats = [{ player = "bot", count = 2 }]\n'
@@ -81,6 +82,9 @@ def tables(folder):
         for _ in range(600):
             sheet.write(b" " * 1_000_000)
     yield "a workbook that unpacks to 600 MB", "packed.xlsx"
+    for name, content in swollen():
+        (folder / "swollen").write_bytes(content)
+        yield name, "swollen"
 
 
 async def flood(station, messages):

@@ -1,11 +1,8 @@
 """Every importer of tables takes a damaged file whole or refuses it with a message."""
 
-import io
-import zipfile
 from contextlib import suppress
 
 import pytest
-from xlsxwriter import Workbook
 
 from lab.design.files import parse_design
 from lab.errors import UserError
@@ -16,6 +13,7 @@ from lab.personas.importing import import_personas
 from lab.spreadsheets import read_table
 from tests.support.damage import damaged_bytes, damaged_table, fuzz
 from tests.support.studies import rows
+from tests.support.workbooks import excel_members, open_document_members, packed, swollen
 
 OTREE = "session.code,participant.id_in_session"
 IN_ROUND = "{0}player.id_in_group,{0}group.id_in_subsession,{0}group.sent,{0}group.returned"
@@ -96,34 +94,6 @@ def test_a_questionnaire_has_no_more_items_than_rows():
     fuzz(200, lambda draw: damaged_table(good, draw), check)
 
 
-def excel_members():
-    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        for line, row in enumerate([("name", "age", "day"), ("Ann", 34.5, True), ("Bo", "=1+1")]):
-            sheet.write_row(line, 0, row)
-        sheet.write_number(2, 2, 45000, book.add_format({"num_format": "yyyy-mm-dd"}))
-    with zipfile.ZipFile(content) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}, "xl/worksheets/sheet1.xml"
-
-
-def open_document_members():
-    cell = '<table:table-cell table:number-columns-repeated="2" office:value-type="float" office:value="4"/>'
-    row = f'<table:table-row table:number-rows-repeated="3">{cell}</table:table-row>'
-    return {
-        "mimetype": b"application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": b"<manifest:manifest/>",
-        "content.xml": f'<office:document-content><table:table table:name="a">{row}</table:table>'
-        "</office:document-content>".encode(),
-    }, "content.xml"
-
-
-def packed(members):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, member in members.items():
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
 @pytest.mark.parametrize("workbook", [excel_members, open_document_members])
 def test_a_workbook_is_a_whole_table(workbook, tmp_path):
     members, sheet = workbook()
@@ -141,3 +111,11 @@ def test_a_workbook_is_a_whole_table(workbook, tmp_path):
 
     check(packed(members))
     fuzz(200, damaged, check)
+
+
+def test_a_small_workbook_that_would_fill_the_memory_is_not_opened(tmp_path, monkeypatch):
+    monkeypatch.setattr("lab.spreadsheets.workbooks.CalamineWorkbook", None)
+    for _, content in swollen():
+        (tmp_path / "book").write_bytes(content)
+        with pytest.raises(UserError, match="too large"):
+            read_table(tmp_path / "book")

@@ -86,7 +86,7 @@ def test_workbooks_past_the_limits_or_damaged_are_refused(tmp_path, monkeypatch)
     (tmp_path / "cut.xlsx").write_bytes((tmp_path / "far.xlsx").read_bytes()[:900])
     with pytest.raises(UserError, match="damaged"):
         read_table(tmp_path / "cut.xlsx")
-    monkeypatch.setattr("lab.spreadsheets.workbooks.MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("lab.spreadsheets.unpacking.MOST_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2000)
     with pytest.raises(UserError, match="once unpacked"):
