@@ -50,7 +50,7 @@ class Snapshot:
         self.sessions = sessions
         self._connection = connection
         self.design = lru_cache(64)(self._design)
-        connection.create_function("exact", 2, _exact)
+        connection.create_function("exact", 2, lru_cache(_REMEMBERED, typed=True)(_exact))
         connection.create_function("shareable", 2, _shareable)
         for name, function in {
             "cover_story": self._cover_story,

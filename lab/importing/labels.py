@@ -24,6 +24,11 @@ def small_number(label: str) -> int | None:
     return int(label) if label.isascii() and label.isdecimal() and len(label) < 10 else None
 
 
-def natural(labels: Iterable[object]) -> list[list[str | int]]:
+def natural(labels: Iterable[str]) -> list[tuple[str | int, ...]]:
     """A sort key by which "p2" comes before "p10"."""
-    return [[int(piece) if n % 2 else piece for n, piece in enumerate(_DIGITS.split(str(each)))] for each in labels]
+    return list(map(_pieces, labels))
+
+
+@lru_cache(4096)
+def _pieces(label: str) -> tuple[str | int, ...]:
+    return tuple(int(piece) if n % 2 else piece for n, piece in enumerate(_DIGITS.split(label)))

@@ -71,15 +71,15 @@ def identify(records: list[Record], reading: Reading) -> list[Record]:
 
 def _numbered_within_tables(records: list[Record]) -> bool:
     """Seats 1, 2 at one table and 1, 2 at the next are four players."""
-    tables = defaultdict(set)
-    for record in records:
-        tables[record.session, record.part, record.round, record.treatment, record.seat].add(record.table)
     seats = defaultdict(set)
     for record in records:
         seats[table_of(record)].add(record.seat)
-    return any(len(each) > 1 for each in tables.values()) and len({each.seat for each in records}) == max(
-        map(len, seats.values())
-    )
+    if len({record.seat for record in records}) != max(map(len, seats.values())):
+        return False
+    tables = defaultdict(set)
+    for record in records:
+        tables[record.session, record.part, record.round, record.treatment, record.seat].add(record.table)
+    return any(len(each) > 1 for each in tables.values())
 
 
 def _by_table(records: list[Record], reading: Reading) -> None:

@@ -37,7 +37,7 @@ class _WatchedTable(Table):
 @dataclass(slots=True)
 class _StatedPlay(RoundPlay):
     members: dict[int, Member] = field(default_factory=dict)  # by seat
-    kinds: set[str] = field(default_factory=set)  # of all at the table
+    kinds: dict[int, str] = field(default_factory=dict)  # of all at the table, by seat
     settled: list[tuple[int, Field, bool]] = field(default_factory=list)  # with whether its bounds are known
 
     def _open_fields(self, ask: Ask, answers: Answers) -> tuple[Field, ...]:
@@ -76,7 +76,8 @@ class GroupReplay:
         histories = {seat: self._histories[seat] if seat > 0 else [] for seat in seats}
         table = _WatchedTable(seats, round, ("import",), {} if state is None else state, sorted(seats), histories)
         play = _StatedPlay(self.part, table, with_chat=False, members=members)
-        play.kinds = {self._kind(play, seat) for seat in seats}
+        absent = absent_kind(next(iter(members.values())).record, self.reading)
+        play.kinds = {seat: members[seat].record.player if seat in members else absent for seat in seats}
         if self.part.rules.stays_together and state is None:
             table.guessed = True
             left = {seat: dict(member.stated) for seat, member in members.items()}
@@ -166,11 +167,6 @@ class GroupReplay:
         self.reading.report.problem(f"{self.reading.table.where(stated.record.row, stated.column)}: {problem}")
         return False
 
-    def _kind(self, play: _StatedPlay, seat: int) -> str:
-        if member := play.members.get(seat):
-            return member.record.player
-        return absent_kind(next(iter(play.members.values())).record, self.reading)
-
     def _store(
         self, play: _StatedPlay, meeting: Meeting, seat: int, field: Field, value: Value, stated: Stated | None,
         step: int, known: bool,
@@ -205,9 +201,9 @@ class GroupReplay:
         )
 
     def _partner_kind(self, play: _StatedPlay, seat: int) -> str:
-        kinds = play.kinds
+        kinds = set(play.kinds.values())
         if len(kinds) > 1 or len(play.table.seats) == 1:
-            kinds = {self._kind(play, other) for other in play.table.others(seat)}
+            kinds = {play.kinds[other] for other in play.table.others(seat)}
         return "" if "" in kinds or not kinds else "mixed" if len(kinds) > 1 else min(kinds)
 
     def _show(self, play: _StatedPlay, ask: Ask, count: int) -> None:
@@ -216,7 +212,7 @@ class GroupReplay:
         record, history = play.members[seat].record, self._histories[seat]
         if self.rows is None or self.reading.report.problems or record.player != "human" or record.withdrawn:
             return
-        others = {table.name(other): self._kind(play, other) for other in table.others(seat)}
+        others = {table.name(other): play.kinds[other] for other in table.others(seat)}
         if len(history) != table.round - 1 or not all(others.values()):
             return
         if seat not in self._presenters:
@@ -238,7 +234,7 @@ class GroupReplay:
             row = {
                 "seat": seat,
                 "role": role,
-                "player": self._kind(play, seat),
+                "player": play.kinds[seat],
                 "bonus": str(play.bonuses.get(seat, 0)),
             }
             row |= {"payoff": str(payoff), "points": float(payoff), "told": to_json(table.told[seat]).decode()}
