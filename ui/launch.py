@@ -2,10 +2,10 @@
 
 import ctypes
 import os
+import signal
 import sys
 from pathlib import Path
 
-from lab import cli
 from lab.errors import UserError
 
 WITHOUT_WINDOW = "To play a session with no window, use: sametable run DESIGN"
@@ -28,12 +28,18 @@ X11_LIBRARIES = {
 
 
 def main() -> None:
-    cli.main(open_window=open_window)
+    try:
+        import lab.cli
+
+        lab.cli.main(open_window=open_window)
+    except KeyboardInterrupt:  # before a command could take it
+        sys.exit(128 + signal.SIGINT)
 
 
 def open_window(lab_file: Path, endpoints_file: Path) -> None:
     if sys.platform == "linux":
         _check_desktop()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # until the window has something to clean up
     from ui.app import run
 
     run(lab_file, endpoints_file)

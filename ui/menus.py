@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QUrl, Signal
@@ -81,9 +80,11 @@ class Menus(QMenuBar):
             self._menus[name].addAction(action)
 
     async def _about(self) -> None:
+        from lab.version import VERSION  # finding it would slow the launch
+
         await dialogs.message(
             self,
-            f"SameTable {version('sametable')}",
+            f"SameTable {VERSION}",
             "A lab that seats people and language-model agents at the same table. Free under the MIT licence.\n\n"
             f"Lab file: {self._workspace.lab_file}\nEndpoints: {self._workspace.endpoints_file}\nLog: {log_file()}",
         )

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -122,7 +123,37 @@ async def screens(workspace, folder):
         await asyncio.sleep(2)
 
 
-WORK = {each.__name__: each for each in (screens, plot, agents, study, transfer)}
+async def use_every_screen(workspace):
+    """Live and Compare then have a session's plots, and the design's editor has built all its tabs."""
+    from lab.paths import DATA
+
+    window = workspace.window
+    await start(workspace, parts=[{"game": "public_goods", "rounds": 10}], seats=[{"player": "bot", "count": 24}])
+    await workspace.stage.running
+    await window.screens["design"].open_path(DATA / "designs" / "repeated_trust.toml", example=True)
+    tabs = window.screens["design"].editor.tabs
+    for index in range(tabs.count()):
+        tabs.setCurrentIndex(index)
+        await asyncio.sleep(0.2)
+    await screens(workspace, None)
+
+
+async def theme(workspace, folder):
+    from ui.kit.theme import apply_theme
+
+    await use_every_screen(workspace)
+    longest = {}
+    for appearance, name in zip(cycle(("dark", "light")), workspace.window.screens):
+        with stalls() as gaps:
+            workspace.go_to(name)
+            await asyncio.sleep(0.3)
+            apply_theme(appearance)
+            await asyncio.sleep(0.5)
+        longest[name] = f"{name} {max(gaps):.0f} ms"
+    print(f"theme: longest stall in going to a screen and switching there: {', '.join(longest.values())}")
+
+
+WORK = {each.__name__: each for each in (screens, plot, agents, study, transfer, theme)}
 
 
 async def watch(workspace, name, folder):

@@ -46,7 +46,7 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch, tmp_path):
 
 
 def test_the_command_line_does_not_import_qt():
-    code = "import sys, ui.launch; print('PySide6' in sys.modules)"
+    code = "import sys, ui.launch, lab.cli; print('PySide6' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
@@ -59,3 +59,16 @@ def test_ctrl_c_ends_an_idle_window_after_its_clean_up():
             assert (process.communicate(timeout=60)[0], process.returncode) == ("cleaned up\n", 0)
         finally:
             process.kill()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="A test cannot send Ctrl-C on Windows.")
+@pytest.mark.parametrize("module", ["typer", "PySide6.QtWidgets", "ui.design.gallery"])
+def test_ctrl_c_during_the_launch_prints_nothing(module):
+    code = f"""
+import signal, sys
+sys.addaudithook(lambda event, about: (event, *about[:1]) == ("import", {module!r}) and signal.raise_signal(2))
+from ui.launch import main
+main()
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert ended.stderr == "" and ended.returncode in (0, 130, -signal.SIGINT)

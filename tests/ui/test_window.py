@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
+from shiboken6 import delete
 
 from lab.errors import UserError
 from lab.paths import default_lab_file, log_file
@@ -12,7 +13,7 @@ from ui.app import report
 from ui.kit import dialogs
 from ui.kit.controls import Button
 from ui.kit.surfaces import Page
-from ui.kit.theme import is_dark
+from ui.kit.theme import DARK, is_dark
 from ui.lab_files import lab_file_to_open, remember
 from ui.menus import saved_appearance
 from ui.window import Window
@@ -78,6 +79,17 @@ async def test_a_guard_can_keep_the_window_open(shell, next_dialog, until):
 async def test_the_chosen_appearance_is_used_and_remembered(shell):
     command(shell, "Dark").trigger()
     assert is_dark() and saved_appearance() == "dark"
+
+
+async def test_another_appearance_reaches_what_shows_at_once_and_hidden_screens_soon(shell, until):
+    def ink(screen):
+        return screen.header.subtitle.palette().windowText().color().name().upper()
+
+    hidden, gone, showing = map(shell.show_screen, ("seat", "models", "live"))
+    command(shell, "Dark").trigger()
+    delete(gone)
+    assert ink(showing) == DARK.muted
+    await until(lambda: ink(hidden) == DARK.muted)
 
 
 async def test_a_users_error_is_shown_as_it_is(window, until):

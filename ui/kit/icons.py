@@ -1,10 +1,13 @@
 """Icons that follow the theme, and the markers of the kinds of player."""
 
+import json
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
-import qtawesome
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from lab.charts import KIND_MARKERS
@@ -15,12 +18,17 @@ Draw = Callable[[QPainter, QRect, QIcon.Mode, QIcon.State], None]
 
 def icon(name: str, colour: str = "muted", *, checked_colour: str | None = None) -> QIcon:
     """A Phosphor icon by name, such as "play". A colour is a field of `Colours`, or any name that Qt knows."""
-    qtawesome.charmap(f"ph.{name}")  # a wrong name fails here, not in the middle of painting
+    family, codes = _phosphor()
+    glyph = chr(int(codes[name], 16))
 
     def draw(painter: QPainter, area: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         ink = checked_colour if checked_colour and state == QIcon.State.On else colour
         ink = "faint" if mode == QIcon.Mode.Disabled else ink
-        qtawesome.icon(f"ph.{name}", color=getattr(colours(), ink, ink), scale_factor=1.1).paint(painter, area)
+        font = QFont(family)
+        font.setPixelSize(round(0.96 * area.height()))
+        painter.setFont(font)
+        painter.setPen(QColor(getattr(colours(), ink, ink)))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, glyph)
 
     return QIcon(_DrawnIcon(draw))
 
@@ -67,6 +75,17 @@ class IconView(QWidget):
     def paintEvent(self, _event: object) -> None:
         with QPainter(self) as painter:
             self._icon.paint(painter, self.rect())
+
+
+@cache
+def _phosphor() -> tuple[str, dict[str, str]]:
+    """The font's family, and its codes by name. Importing qtawesome, which brings it, would slow the launch."""
+    package = find_spec("qtawesome")
+    assert package and package.origin
+    folder = Path(package.origin).with_name("fonts")
+    font = QFontDatabase.addApplicationFontFromData(next(folder.glob("phosphor-*.ttf")).read_bytes())
+    codes = json.loads(next(folder.glob("phosphor-charmap-*.json")).read_bytes())
+    return QFontDatabase.applicationFontFamilies(font)[0], codes
 
 
 class _DrawnIcon(QIconEngine):

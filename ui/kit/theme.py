@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 from string import Template
 from typing import Literal, cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from lab.charts import KIND_COLOURS
 from lab.paths import ASSETS
@@ -16,6 +17,7 @@ Tone = Literal["neutral", "info", "success", "warning", "danger", "pilot"]
 
 PAGE_MARGIN = 24
 GAP = 12
+_RESTYLED_AT_ONCE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,23 @@ def apply_theme(appearance: Appearance = "system") -> None:
     )
     if sheet != application.styleSheet():
         application.setPalette(_palette(chosen))
+        # Qt restyles each widget that it has styled, once for each of its ancestors too, which can take over a second.
+        # This makes it forget them, and leaves that work to us.
+        application.style().unpolish(application)
         application.setStyleSheet(sheet)
+        styled = [
+            each for each in application.allWidgets() if each.testAttribute(Qt.WidgetAttribute.WA_WState_Polished)
+        ]
+        _restyle(sorted(styled, key=QWidget.isVisible, reverse=True), sum(map(QWidget.isVisible, styled)))
+
+
+def _restyle(widgets: list[QWidget], now: int) -> None:
+    """The first ones now, and the rest a few at a time."""
+    for widget in filter(isValid, widgets[:now]):
+        widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+    if rest := widgets[now:]:
+        QTimer.singleShot(1, lambda: _restyle(rest, _RESTYLED_AT_ONCE))
 
 
 def _palette(chosen: Colours) -> QPalette:
