@@ -12,14 +12,15 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks.rooms import WINDOW, our_room
+from tests.benchmarks.rooms import WINDOW, our_room, think
 
 
 async def main(folder, rounds=720, seconds=0.1):
     async with our_room(folder, 24, int(rounds), WINDOW) as stations:
         (host,) = psutil.Process().children()
         for round in range(1, int(rounds) + 1):
-            await asyncio.gather(asyncio.sleep(seconds), *(each.contribute(round % 21) for each in stations))
+            await asyncio.gather(*(think(each, seconds) for each in stations))
+            await asyncio.gather(*(each.contribute((round + seat) % 21) for seat, each in enumerate(stations)))
             if round % (rounds // 6) == 0:
                 print(f"round {round}: {host.memory_info().rss / 1e6:.0f} MB, {host.num_fds()} open files", flush=True)
             for station in stations if round % 10 == 0 and round < rounds else ():
