@@ -23,15 +23,14 @@ def run(
     port: Port = None,
 ) -> None:
     """Play one session with no window. People join it in a browser."""
-    import asyncio
-
     from lab.cli.headless import play_design
+    from lab.cli.loop import run_session
     from lab.design.files import load_design
 
     loaded = load_design(design)
     if not loaded.model_fields_set:
         raise UserError(f'{design} is empty. A design starts with the lines [[parts]] and game = "trust", for example.')
-    asyncio.run(play_design(loaded, lab_file(lab), endpoints_file(endpoints), pilot, host, port))
+    run_session(play_design(loaded, lab_file(lab), endpoints_file(endpoints), pilot, host, port))
 
 
 def resume(
@@ -50,6 +49,7 @@ def resume(
     import asyncio
 
     from lab.cli.headless import play_design, resume_session
+    from lab.cli.loop import run_session
     from lab.cli.studying import next_in_room, resume_study, what_to_resume
 
     files = lab_file(lab), endpoints_file(endpoints)
@@ -60,9 +60,9 @@ def resume(
     if not is_study and (room or add_repeats):
         raise UserError(f"{id} is a session. --room and --add-repeats are for a study.")
     if not is_study:
-        asyncio.run(resume_session(id, *files, cost_cap_of(cost_cap), host, port))
+        run_session(resume_session(id, *files, cost_cap_of(cost_cap), host, port))
     elif room:
         place = asyncio.run(next_in_room(id, files[0], add_repeats))
-        asyncio.run(play_design(place.cell.design, *files, False, host, port, **place.keywords))
+        run_session(play_design(place.cell.design, *files, False, host, port, **place.keywords))
     else:
         asyncio.run(resume_study(id, *files, cost_cap_of(cost_cap), add_repeats))
