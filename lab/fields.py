@@ -170,7 +170,7 @@ class InvalidAnswers(ValueError):
         self.keys = [field.key for field in fields]
 
 
-def read_answers(fields: "tuple[Field, ...] | list[Field]", raw: dict[str, Any]) -> Answers:
+def read_answers(fields: tuple[Field, ...] | list[Field], raw: dict[str, Any]) -> Answers:
     """Check what a person or a model gave. Nothing is repaired: one bad value refuses the whole answer."""
     answers: Answers = {}
     invalid = []

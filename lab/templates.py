@@ -74,7 +74,7 @@ def _compile(source: str, decimal_mark: str) -> Template:
         return sandbox.from_string(tree)
     except TemplateSyntaxError as error:
         raise ValueError(f"line {error.lineno}: {error.message}") from None
-    except (RecursionError, SyntaxError, MemoryError):
+    except RecursionError, SyntaxError, MemoryError:
         raise ValueError("is nested too deeply") from None
 
 

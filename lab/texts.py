@@ -70,7 +70,7 @@ class Texts:
     def __contains__(self, key: str) -> bool:
         return key in self.templates
 
-    def translated(self, language: str) -> "Texts":
+    def translated(self, language: str) -> Texts:
         return Texts(language, *self._layers, facts=self._facts)
 
     def word(self, section: str, name: str, /, **facts: Any) -> str:

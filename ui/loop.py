@@ -69,12 +69,12 @@ class Loop(QEventLoop):
         self._readers.close()
 
     # Windows never calls these two: its loop reads through completion ports.
-    def _add_reader(self, fd: int, callback: Callable[..., object], *args: Any) -> None:
+    def _add_reader(self, fd: int, callback: Callable[..., object], *args: Any, context: Context | None = None) -> None:
         if self._readable is None:
             self._readable = QSocketNotifier(self._readers.fileno(), QSocketNotifier.Type.Read)
             self._readable.activated.connect(self._read)
         self._remove_reader(fd)
-        self._readers.register(fd, selectors.EVENT_READ, asyncio.Handle(callback, args, self))
+        self._readers.register(fd, selectors.EVENT_READ, asyncio.Handle(callback, args, self, context))
 
     def _remove_reader(self, fd: int) -> bool:
         if fd not in (self._readers.get_map() or ()):

@@ -54,7 +54,7 @@ class Workspace(QObject):
         self.clean_up.push_async_callback(self._close)  # early, so that it outlives all that uses the lab file
         self.endpoints_changed.connect(self._reload_endpoints)
 
-    async def lab(self) -> "Lab":
+    async def lab(self) -> Lab:
         """The lab file, opened on first use. That also imports what `models` needs, off the window's thread."""
         async with self._opening:
             if self._lab is None:
@@ -62,7 +62,7 @@ class Workspace(QObject):
             return self._lab
 
     @property
-    def models(self) -> "Models":
+    def models(self) -> Models:
         if self._models is None:
             from lab.models.endpoints import Endpoints
             from lab.models.pool import Models
@@ -105,6 +105,6 @@ class Workspace(QObject):
                     closing.push_async_exit(opened)
 
 
-def _open_lab(path: Path) -> "Lab":
+def _open_lab(path: Path) -> Lab:
     load("lab.models.pool")
     return load("lab.store.lab").Lab(path)

@@ -7,12 +7,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from lab.design.parts import Part
 from lab.games.game import GUESS, Measure
 
-Key = TypeVar("Key", bound=Hashable)
 RETURN_RATIO = Measure("return_ratio", "Return ratio", "share of what was received", Fraction(1), origin="note")
 _TITLES = {"prisoners_dilemma": "Prisoner's dilemma", "map_trust": "MAP trust"}
 _LONGEST_VALUE = 60
@@ -67,7 +66,7 @@ def parameters_of(part: Part) -> dict[str, Any]:
     return parameters
 
 
-def conditions_of(parts: Mapping[Key, Part]) -> dict[Key, Condition]:
+def conditions_of[Key: Hashable](parts: Mapping[Key, Part]) -> dict[Key, Condition]:
     """Parts with the same rules get the same condition."""
     keys = {key: (part.game, json.dumps(parameters_of(part), sort_keys=True)) for key, part in parts.items()}
     by_game: dict[str, list[dict[str, Any]]] = defaultdict(list)

@@ -48,7 +48,7 @@ class Finding:
     notes: tuple[str, ...] = ()
     test: Comparison | None = None
 
-    def noting(self, *notes: str) -> "Finding":
+    def noting(self, *notes: str) -> Finding:
         return replace(self, notes=(*self.notes, *filter(None, notes)))
 
 

@@ -130,6 +130,6 @@ def _column(name: str, data: Dataset) -> str:
 
 def _varies_within(players: np.ndarray, levels: pd.Series) -> bool:
     count = len(levels.cat.categories)
-    return (
+    return bool(
         count > 1 and np.bincount(pd.unique(players * count + levels.cat.codes.to_numpy()) // count).max(initial=0) > 1
     )

@@ -44,7 +44,7 @@ def window(
 
 
 def main(open_window: Callable[[Path, Path], None]) -> None:
-    # A room's pages live for one round. At the default of 700, searching them for cycles takes a third of the time.
+    # A room's pages live for one round. At the default threshold, much time goes on searching them for cycles.
     gc.set_threshold(50_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's words may be beyond the console's encoding
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

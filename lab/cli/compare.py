@@ -35,17 +35,17 @@ def compare(
     print(results.to_json() if as_json else _plain(text_of(results)))
 
 
-def _plain(document: "Document") -> str:
+def _plain(document: Document) -> str:
     lines = [document.title, *document.lead, *document.warnings]
     for section in document.sections:
         lines += ["", section.heading, *section.text]
         for table in section.tables:
             rows = [list(table.headers), *([_cell(value) for value in row] for row in table.rows)]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+            lines += ["  " + "  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]
             lines += [f"  {table.note}"] if table.note else []
     return printable("\n".join(lines))
 
 
-def _cell(value: "Entry") -> str:
+def _cell(value: Entry) -> str:
     return "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)

@@ -148,11 +148,11 @@ class Design(Settings):
         return self.matching_group or lcm(*(part.least_table for part in self.parts))
 
     @cached_property
-    def variants(self) -> dict[str, "Design"]:
+    def variants(self) -> dict[str, Design]:
         """The design as each treatment has it. With no treatments, the design itself under the name ""."""
         return {treatment.name: self._treated(treatment) for treatment in self.treatments} or {"": self}
 
-    def _treated(self, treatment: Treatment) -> "Design":
+    def _treated(self, treatment: Treatment) -> Design:
         data: dict[str, Any] = self.written | {"treatments": []}
         data["parts"] = [each | part.from_room for part, each in zip(self.parts, data["parts"], strict=True)]
         try:
@@ -192,7 +192,7 @@ class Design(Settings):
     def say(self) -> Texts:
         return Texts(self.language, self.texts)
 
-    def as_read_by(self, entry: Seats | AgentSettings) -> "Design":
+    def as_read_by(self, entry: Seats | AgentSettings) -> Design:
         """The design in an agent's own language, if it has one."""
         language = entry.language if isinstance(entry, AgentSettings) else "session"
         if language in ("session", self.language):
@@ -202,7 +202,7 @@ class Design(Settings):
         return self._translations[language]
 
     @cached_property
-    def _translations(self) -> dict[str, "Design"]:
+    def _translations(self) -> dict[str, Design]:
         return {}
 
     @cached_property

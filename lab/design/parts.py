@@ -72,7 +72,7 @@ class Part(Settings):
         """The size of a table, before it grows with the room."""
         return len((Part(**self.model_dump(exclude_unset=True)) if self._from_room else self).places)
 
-    def in_room(self, seats: int) -> "Part":
+    def in_room(self, seats: int) -> Part:
         if not (parameters := self.rules.for_room(seats)):
             return self
         part = Part(**self.model_dump(exclude_unset=True) | parameters)

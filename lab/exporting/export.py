@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from lab.exporting import codebook
 from lab.exporting.datasets import DATASETS
@@ -10,7 +10,6 @@ from lab.exporting.folder import replacing_export
 from lab.exporting.plain import call_lines, design_lines, write_csv, write_lines
 from lab.exporting.snapshot import snapshot_of
 
-T = TypeVar("T")
 Format = Literal["csv", "excel", "stata"]
 Progress = Callable[[float, float, str], None]
 _ROWS_BETWEEN_REPORTS = 5000
@@ -29,7 +28,7 @@ def export(
         notes: list[str] = []
         files = len(DATASETS) * (1 if format == "csv" else 2) + 1
 
-        def counted(name: str, rows: Iterable[T]) -> Iterator[T]:
+        def counted[T](name: str, rows: Iterable[T]) -> Iterator[T]:
             done, count = len(written), 0
             for count, row in enumerate(rows, 1):
                 if progress and count % _ROWS_BETWEEN_REPORTS == 1:

@@ -29,7 +29,7 @@ _REMEMBERED = 4096
 
 
 @contextmanager
-def snapshot_of(lab_file: Path, sessions: Sequence[int]) -> Iterator["Snapshot"]:
+def snapshot_of(lab_file: Path, sessions: Sequence[int]) -> Iterator[Snapshot]:
     """With no sessions named, all of them."""
     prepare(lab_file, create=False)
     try:

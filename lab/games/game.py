@@ -51,7 +51,7 @@ def example_of(amount: Amount, share: Fraction) -> Fraction:
 class View:
     """All that one seat may know now."""
 
-    game: "Game"
+    game: Game
     role: str
     name: str  # its letter at the table
     round: int

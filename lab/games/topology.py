@@ -68,7 +68,7 @@ class StartingGraph(Settings):
         }
         return own[self.topology] if self.mean_degree is None else self.mean_degree
 
-    def draw_graph(self, chance: Random) -> "Graph":
+    def draw_graph(self, chance: Random) -> Graph:
         """A graph on the nodes 0 to table_size - 1."""
         import networkx as nx
 
@@ -91,7 +91,7 @@ class StartingGraph(Settings):
         return nx.relabel_nodes(graph, dict(enumerate(chance.sample(range(size), size))))
 
 
-def _set_link_count(graph: "Graph", wanted: int, chance: Random) -> None:
+def _set_link_count(graph: Graph, wanted: int, chance: Random) -> None:
     missing = wanted - graph.number_of_edges()
     graph.remove_edges_from(chance.sample(sorted(graph.edges), max(0, -missing)))
     while missing > 0:

@@ -25,7 +25,7 @@ _SOURCES = ("player", "timeout", "fallback", "substitute")
 @dataclass(slots=True)
 class Stated:
     value: Value
-    record: "Record"
+    record: Record
     column: int
 
 

@@ -22,7 +22,7 @@ class Rules:
     part: Part
 
     @classmethod
-    def of(cls, game: str, params: dict[str, Any]) -> "Rules":
+    def of(cls, game: str, params: dict[str, Any]) -> Rules:
         try:
             given = {spelled(name): _typed(value) for name, value in params.items()}
             part = Part.model_validate(given | {"game": game, "quiz": False, "chat": "off"})
@@ -32,7 +32,7 @@ class Rules:
             raise UserError("Only the moves of a game can be imported, not a questionnaire.")
         return cls(part)
 
-    def changed(self, **params: Any) -> "Rules":
+    def changed(self, **params: Any) -> Rules:
         return Rules.of(self.part.game, self.part.model_dump(mode="json", exclude_unset=True) | params)
 
     @cached_property

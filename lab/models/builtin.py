@@ -143,7 +143,7 @@ def _is_complete(folder: Path) -> bool:
         weights = (
             set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
         )
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return False
     return all(
         (folder / name).exists() for name in ("config.json", "tokenizer.json", "tokenizer_config.json", *weights)

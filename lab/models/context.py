@@ -99,7 +99,7 @@ class ContextWatch:
         response = await self._server.get("/api/ps")
         try:
             sizes = {model["name"]: int(model["context_length"]) for model in json.loads(response.text)["models"]}
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             return None
         return sizes.get(self._name) or sizes.get(f"{self._name}:latest")
 

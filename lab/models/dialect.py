@@ -31,7 +31,7 @@ class Dialect:
     format_accepted: bool = False
 
     @classmethod
-    def of(cls, provider: Provider) -> "Dialect":
+    def of(cls, provider: Provider) -> Dialect:
         unsupported = (() if provider.schema_bounds else _BOUNDS) + (() if provider.string_lengths else _LENGTHS)
         return cls(provider, provider.modes, provider.cap_field, provider.sends_seed, unsupported)
 
@@ -69,7 +69,7 @@ class Dialect:
         }
         return schema | {"properties": properties, "required": list(properties), "additionalProperties": False}
 
-    def corrected(self, body: dict[str, Any], answer: Answer) -> "Dialect | None":
+    def corrected(self, body: dict[str, Any], answer: Answer) -> Dialect | None:
         """Another way to put a request that was turned down, unless that would change the experiment."""
         complaint = answer.detail
         if answer.outcome != "rejected" and not (answer.status in (500, 501) and _ABOUT_FORMAT.search(complaint)):

@@ -30,7 +30,7 @@ async def list_models(name: str, endpoint: Endpoint) -> list[str]:
         listing = json.loads(response.text)
         entries = listing if isinstance(listing, list) else listing["data"] or []
         return sorted({entry["id"].removeprefix("models/") for entry in entries}, key=str.casefold)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         answer = understand(response)
     fix = {
         "unauthorized": "Check its key.",
@@ -49,4 +49,4 @@ async def find_local_servers(addresses: Mapping[str, str] = LOCAL_ADDRESSES) -> 
         except UserError:
             return None
 
-    return [server for server in await asyncio.gather(*map(look, addresses, addresses.values())) if server]
+    return [server for server in await asyncio.gather(*map(look, addresses, addresses.values(), strict=True)) if server]

@@ -108,7 +108,7 @@ class Endpoints(Mapping[str, Endpoint]):
         self.path = path
 
     @classmethod
-    def load(cls, path: Path) -> "Endpoints":
+    def load(cls, path: Path) -> Endpoints:
         try:
             tables = tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=str)
             return cls({name: read_endpoint(name, settings) for name, settings in tables.items()}, path)

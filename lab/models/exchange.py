@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from lab.models.calls import ANSWERED, Call, ModelFailure, Purpose, Request
 from lab.models.context import ContextWatch, Messages
@@ -18,8 +18,6 @@ from lab.models.replies import is_only_thinking, read_object
 from lab.models.responses import NO_RESPONSE, Answer, understand
 from lab.models.server import Server
 from lab.models.slots import GaveWay
-
-T = TypeVar("T")
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 16.0
 _MOST_OUTAGES = 7  # about half a minute of waiting; a rate limit is waited out until the deadline
@@ -38,7 +36,7 @@ class Model:
     context: ContextWatch
 
 
-class Exchange(Generic[T]):
+class Exchange[T]:
     """All the requests for one answer."""
 
     def __init__(

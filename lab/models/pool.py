@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from lab.models import builtin
 from lab.models.builtin_process import BuiltinProcess
@@ -18,8 +18,6 @@ from lab.models.exchange import Exchange, Model
 from lab.models.keys import key_from_variable
 from lab.models.providers import BUILTIN
 from lab.models.server import Server
-
-T = TypeVar("T")
 
 
 class Models:
@@ -37,7 +35,7 @@ class Models:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*(server.close() for server in (*self._servers.values(), *self._retired)))
 
-    async def ask(
+    async def ask[T](
         self,
         request: Request,
         read: Callable[[dict[str, Any]], T],

@@ -50,7 +50,7 @@ def understand(response: Response) -> Answer:
         return Answer("outage", response.text, status=NO_RESPONSE)
     try:
         body = json.loads(response.text, parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError):
+    except ValueError, ArithmeticError, RecursionError:
         body = None
     body = _mapping(_first(body) or body)  # Gemini wraps its errors in an array
     choice = _mapping(_first(body.get("choices")))

@@ -43,7 +43,7 @@ class Server:
         self._paused_until = {False: 0.0, True: 0.0}  # by whether a request is in the background
 
     @classmethod
-    def at(cls, name: str, endpoint: Endpoint) -> "Server":
+    def at(cls, name: str, endpoint: Endpoint) -> Server:
         def connect() -> Wire:
             from lab.models.connection import Connection
 

@@ -43,11 +43,11 @@ class Usage:
     def cost(self) -> Decimal | None:
         return self.price.of(round(self.prompt_tokens), round(self.completion_tokens)) if self.price else None
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         prompt, completion = self.prompt_tokens + other.prompt_tokens, self.completion_tokens + other.completion_tokens
         return Usage(self.calls + other.calls, prompt, completion, self.price or other.price)
 
-    def __mul__(self, times: float) -> "Usage":
+    def __mul__(self, times: float) -> Usage:
         return Usage(self.calls * times, self.prompt_tokens * times, self.completion_tokens * times, self.price)
 
 
@@ -89,11 +89,11 @@ class Estimate:
         known = f", costing {money(self.cost)} where prices are known" if self.cost else ""
         return f"{size}{known}. No price is set for {', '.join(self.unpriced)}."
 
-    def __add__(self, other: "Estimate") -> "Estimate":
+    def __add__(self, other: Estimate) -> Estimate:
         models = self.by_model | other.by_model
         return Estimate({each: self.by_model.get(each, Usage()) + other.by_model.get(each, Usage()) for each in models})
 
-    def __mul__(self, times: float) -> "Estimate":
+    def __mul__(self, times: float) -> Estimate:
         return Estimate({model: usage * times for model, usage in self.by_model.items()})
 
 

@@ -23,7 +23,7 @@ RANDOM_BOT = BotSettings(strategy="random")
 
 
 class Asker:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.session = session
         self.open_turns: dict[int, Turn] = {}  # the questions on people's desks
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Departures:
-    session: "Session"
+    session: Session
     ended_tables: set[tuple[int, int, int]] = field(default_factory=set)  # by part, round and table
     erased: set[int] = field(default_factory=set)
     count: int = 0

@@ -51,7 +51,7 @@ class Past:
     last_entry: int = 0
 
     @classmethod
-    def read(cls, lab: Lab, session: int) -> "Past":
+    def read(cls, lab: Lab, session: int) -> Past:
         entered, calls = defaultdict(list), defaultdict(list)
         rows: list[DecisionRow | AnswerRow] = [*lab.rows(DecisionRow, session=session)]
         rows += lab.rows(AnswerRow, session=session)

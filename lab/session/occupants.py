@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Occupants:
-    session: "Session"
+    session: Session
     desks: Mapping[int, Desk]
     personas: Mapping[int, Persona | None]  # dealt beforehand, in place of a draw
 

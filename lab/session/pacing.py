@@ -16,7 +16,7 @@ _LONGEST_READING = 15  # as a number of typical moves
 
 
 class Pacer:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.session = session
         self.prepared: dict[int, int] = {}  # the part whose instructions, quiz and practice each person has done
         self._seconds: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=50))

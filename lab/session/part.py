@@ -43,7 +43,7 @@ class _Company:
 
 class PartPlay:
     def __init__(
-        self, session: "Session", group: Group, number: int, practising: Seat | None = None, at: Seated | None = None
+        self, session: Session, group: Group, number: int, practising: Seat | None = None, at: Seated | None = None
     ) -> None:
         """A person who is `practising` plays alone `at` their first table, against random bots."""
         self.session = session

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class GroupPath:
-    def __init__(self, session: "Session", group: Group) -> None:
+    def __init__(self, session: Session, group: Group) -> None:
         self.session = session
         self.group = group
         self.design = group.design

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Poll:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.session = session
         self._open: dict[int, Turn] = {}
         self._closed: list[tuple[Turn, Page, Exception | None]] = []  # saved or withdrawn, and not yet dealt with

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from lab.session.session import Session
 
 
-def restore(session: "Session") -> None:
+def restore(session: Session) -> None:
     past, seats = session.past, session.seats
     for (part, round, number), outcome in past.outcomes.items():
         session.ledger.add(number, outcome.player, part, round, Fraction(outcome.payoff) + Fraction(outcome.bonus))

@@ -35,7 +35,7 @@ class RoundPlay:
     bonuses: dict[int, Fraction] = field(default_factory=dict)
     _asked: set[tuple[int, str]] = field(default_factory=set)
 
-    def steps(self) -> Generator[list[Ask], dict[int, Answers], None]:
+    def steps(self) -> Generator[list[Ask], dict[int, Answers]]:
         """Yields the questions of each step, at most one a seat, and takes the answers by seat."""
         part = self.part
         part.rules.arrange(self.table)
@@ -75,7 +75,7 @@ class RoundPlay:
         history = table.histories[seat]
         return View(self.part.rules, self.role(seat), table.name(seat), table.round, ask.fields, ask.facts, history)
 
-    def _chat(self) -> Generator[list[Ask], dict[int, Answers], None]:
+    def _chat(self) -> Generator[list[Ask], dict[int, Answers]]:
         """All write at once and read at once, so that typing speed gives nobody away."""
         for turn in range(1, self.part.chat_turns + 1):
             message = Words(CHAT, longest=300, case=str(turn), optional=True)
@@ -188,7 +188,7 @@ def default_answers(part: Part, fields: tuple[Field, ...]) -> Answers:
     for each in fields:
         try:
             answers[each.key] = each.parse(part.defaults[each.name])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             answers[each.key] = (
                 each.at(0) if isinstance(each, Amount) else each.options[-1] if isinstance(each, Choice) else ""
             )

@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import Coroutine, Sequence
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-async def together(work: Sequence[Coroutine[Any, Any, T]]) -> list[T]:
+async def together[T](work: Sequence[Coroutine[Any, Any, T]]) -> list[T]:
     """Run at once. The first error cancels the rest and is raised as itself."""
     if len(work) == 1:
         return [await work[0]]

@@ -36,7 +36,7 @@ class Audience:
     refusals: Refusals
 
     @classmethod
-    def read(cls, lab: Lab, id: int) -> "Audience":
+    def read(cls, lab: Lab, id: int) -> Audience:
         session, views = lab.session(id), stored_views(lab, id)
         design, shown = lab.design(session.design), {view.seat for view in views}
         seats = [seat for seat in lab.rows(SeatRow, session=id) if seat.seat in shown]

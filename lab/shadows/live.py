@@ -26,7 +26,7 @@ _CAP_POLL = 0.5
 class Shadows:
     """Make it before `session.run()`, then `await finish()` or `await stop()` before the lab file is closed."""
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.tally = Tally()
         self._session = session
         self._caster: Caster | None = None
@@ -62,7 +62,7 @@ class Shadows:
             self._following.cancel()
             await asyncio.wait([self._following])
 
-    def _hear(self, turn: "Turn", page: Page) -> None:
+    def _hear(self, turn: Turn, page: Page) -> None:
         place, seat = turn.place, turn.seat
         if seat.number in self._wanted and place and "form" not in place and not place["practice"]:
             met = {other for part, other in seat.met if part == place["part"]}.union(turn.play.table.seats)

@@ -40,7 +40,7 @@ class Refusals:
     words: frozenset[int]
 
     @classmethod
-    def read(cls, lab: Lab, session: int) -> "Refusals":
+    def read(cls, lab: Lab, session: int) -> Refusals:
         with lab.engine.connect() as connection:
             rows = connection.execute(text(_REFUSALS), {"session": session})
             scopes = [(seat, Scope.read(consent)) for seat, consent in rows]

@@ -1,15 +1,12 @@
 """What a person has agreed to, and which seats that allows."""
 
 from random import Random
-from typing import TypeVar
 
 import msgspec
 
 from lab.design.design import Design
 from lab.design.seating import Group, Seating
 from lab.design.seats import HumanSeats
-
-T = TypeVar("T")
 
 
 class Scope(msgspec.Struct, frozen=True):
@@ -27,7 +24,7 @@ class Scope(msgspec.Struct, frozen=True):
         return msgspec.json.encode(self).decode()
 
     @classmethod
-    def read(cls, stored: str) -> "Scope":
+    def read(cls, stored: str) -> Scope:
         return msgspec.json.decode(stored, type=cls) if stored else DECLINED
 
 
@@ -44,7 +41,7 @@ def needed_reach(group: Group) -> int:
     return 0
 
 
-def draw_seats(design: Design, seed: int, reaches: dict[T, int], chance: Random) -> dict[int, T]:
+def draw_seats[T](design: Design, seed: int, reaches: dict[T, int], chance: Random) -> dict[int, T]:
     """People by seat, at random among those whose consent reaches far enough. A seat with nobody is left out."""
     humans = set(design.human_seats)
     needs: dict[int, int] = {}

@@ -26,7 +26,7 @@ MOST_IDLE_MESSAGES = 100  # between two beats, of those that save nothing
 
 class Link:
     def __init__(
-        self, server: "Server", socket: web.WebSocketResponse, cut: Callable[[], None], visitor: Visitor
+        self, server: Server, socket: web.WebSocketResponse, cut: Callable[[], None], visitor: Visitor
     ) -> None:
         self.visitor = visitor
         self.token_hash = visitor.token_hash

@@ -34,7 +34,7 @@ _SOON = 0.05
 
 
 class Server:
-    def __init__(self, room: "Room") -> None:
+    def __init__(self, room: Room) -> None:
         self.room = room
         self.door = Door()
         self.host = ""  # empty until it is opened

@@ -34,7 +34,7 @@ class Side:
     rounds: np.ndarray
     personas: np.ndarray
 
-    def where(self, keep: np.ndarray) -> "Side":
+    def where(self, keep: np.ndarray) -> Side:
         return Side(self.values[keep], self.units[keep], self.rounds[keep], self.personas[keep])
 
     def unit_means(self) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +72,7 @@ def independent_sides(first: Sample, second: Sample) -> Sides:
     units = _codes(first.units, second.units)
     personas = _codes(*(np.full(len(u), np.nan) if s.personas is None else s.personas
                         for s, u in zip((first, second), units, strict=True)))  # fmt: skip
-    (a, repeats_a), (b, repeats_b) = map(_without_repeats, (first, second), units, personas)
+    (a, repeats_a), (b, repeats_b) = map(_without_repeats, (first, second), units, personas, strict=True)
     repeats = repeats_a + repeats_b
     all_units, all_personas = np.concatenate([a.units, b.units]), np.concatenate([a.personas, b.personas])
     base = all_personas.max(initial=0) + 2

@@ -72,7 +72,8 @@ def _version(path: Path) -> int:
     """
     for options in ("immutable=1", "mode=rw"):
         try:
-            with closing(sqlite3.connect(f"file:{quote(str(path))}?{options}", _BUSY_SECONDS, uri=True)) as connection:
+            address = f"file:{quote(str(path))}?{options}"
+            with closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)) as connection:
                 (application,) = connection.execute("PRAGMA application_id").fetchone()
                 (version,) = connection.execute("PRAGMA user_version").fetchone()
         except sqlite3.DatabaseError as error:

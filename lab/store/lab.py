@@ -1,7 +1,7 @@
 """An open lab file."""
 
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection, text
@@ -13,7 +13,6 @@ from lab.store.file import backups_of, connect, copy, locks_folder, prepare
 from lab.store.tables import DesignRow, SessionRow
 from lab.store.writer import Writer
 
-R = TypeVar("R", bound=SQLModel)
 UNFINISHED = ("running", "stopped")
 BACKUPS_KEPT = 5
 
@@ -36,7 +35,7 @@ class Lab:
         self.engine.dispose()
         await self.writer.close()
 
-    def rows(self, table: type[R], *order: Any, **equal: Any) -> list[R]:
+    def rows[Row: SQLModel](self, table: type[Row], *order: Any, **equal: Any) -> list[Row]:
         """`lab.rows(SeatRow, session=3)`. For many thousands of rows, select from `engine` instead."""
         with Session(self.engine) as reading:
             return list(reading.exec(select(table).filter_by(**equal).order_by(*order)))

@@ -10,13 +10,12 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
 from operator import itemgetter
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from sqlalchemy import Connection, Engine, PoolProxiedConnection
 from sqlalchemy.exc import OperationalError
 from sqlmodel import SQLModel
 
-T = TypeVar("T")
 Row = dict[str, Any]
 OnSaved = Callable[[Exception | None], None]
 _MOST_VALUES = 16_000
@@ -68,7 +67,7 @@ class Writer:
         self.when_saved(partial(_settle, future))
         return future
 
-    def change(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+    def change[T](self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
         """Run `work` on the writer's thread, after the rows queued so far. If it raises, only its work is undone."""
         batch = self._next or self._new_batch()
         batch.changes.append((work, future := batch.loop.create_future()))

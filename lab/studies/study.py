@@ -148,7 +148,7 @@ class Study(Settings):
         return self.factors | {name: levels for arm in self.arms for name, levels in arm.factors.items()}
 
     def at_quick_size(self) -> Self:
-        def shrunk(whole: "Arm | Study", repeats: int | None) -> dict[str, Any]:
+        def shrunk(whole: Arm | Study, repeats: int | None) -> dict[str, Any]:
             quick = whole.quick
             changes = {"set": whole.set | quick.set, "factors": whole.factors | quick.factors, "quick": Quick()}
             return changes | {"repeats": quick.repeats or repeats}

@@ -109,7 +109,7 @@ class Station:
                 answers = self.sent.get(page["step"]) or answer(page)
                 receipt = await self.submit(await answers if inspect.isawaitable(answers) else answers, page["step"])
                 assert receipt["outcome"] != "invalid", receipt
-            except (ConnectionError, aiohttp.ClientError):
+            except ConnectionError, aiohttp.ClientError:
                 await self.close()
                 await asyncio.sleep(0.1)
 

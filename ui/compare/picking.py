@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lab.analysis.catalogue import Entry
 
 
-async def choose_sessions(parent: QWidget, entries: list["Entry"], chosen: list[int]) -> list[int]:
+async def choose_sessions(parent: QWidget, entries: list[Entry], chosen: list[int]) -> list[int]:
     """Nothing if cancelled."""
     table = Table("No sessions yet.")
     table.setMinimumSize(860, 380)
@@ -40,7 +40,7 @@ async def choose_sessions(parent: QWidget, entries: list["Entry"], chosen: list[
     return picked
 
 
-def _line(entry: "Entry") -> tuple:
+def _line(entry: Entry) -> tuple:
     started = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.started))
     return (
         entry.name,

@@ -131,6 +131,6 @@ class _SafetyCopy:
 def _read(path: Path) -> dict[str, Any] | None:
     try:
         content = json.loads(path.read_text(encoding="utf-8"))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return content if isinstance(content, dict) and isinstance(content.get("draft"), dict) else None

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class DesignEditor(Page):
-    def __init__(self, workspace: Workspace, screen: "DesignScreen") -> None:
+    def __init__(self, workspace: Workspace, screen: DesignScreen) -> None:
         super().__init__("")
         self._workspace = workspace
         self._screen = screen

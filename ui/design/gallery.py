@@ -46,7 +46,7 @@ def examples() -> list[Example]:
 
 
 class Gallery(Page):
-    def __init__(self, workspace: Workspace, screen: "DesignScreen") -> None:
+    def __init__(self, workspace: Workspace, screen: DesignScreen) -> None:
         super().__init__(
             "Design",
             "Start from an example, or open a design of your own.",

@@ -53,7 +53,7 @@ class RecentSessions(QWidget):
         for card in self.cards.values():
             self._list.addWidget(card)
 
-    def _card(self, session: "SessionRow") -> ClickableCard:
+    def _card(self, session: SessionRow) -> ClickableCard:
         from lab.store.lab import UNFINISHED
 
         started = datetime.fromtimestamp(session.started)
@@ -90,7 +90,7 @@ class RecentSessions(QWidget):
         await resume(self._workspace, id)
 
 
-def _latest(lab: "Lab") -> list["SessionRow"]:
+def _latest(lab: Lab) -> list[SessionRow]:
     """A study's sessions belong to the Studies screen."""
     from sqlmodel import Session, col, select
 

@@ -26,7 +26,7 @@ class Occupant:
     def kind(self) -> str:
         return self.settings["player"]
 
-    def replaced_by(self, settings: dict[str, Any]) -> "Occupant":
+    def replaced_by(self, settings: dict[str, Any]) -> Occupant:
         return Occupant(settings, self.origin if settings["player"] == self.kind else None)
 
 

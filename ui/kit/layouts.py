@@ -1,6 +1,6 @@
 """Rows, columns, scrolling and galleries, with the window's spacing."""
 
-from typing import Final, TypeVar
+from typing import Final
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QLayoutItem, QScrollArea, QVBoxLayout, QWidget
@@ -9,7 +9,6 @@ from ui.kit.theme import GAP
 
 STRETCH: Final = None
 Part = QWidget | QLayout | None
-Box = TypeVar("Box", bound=QBoxLayout)
 
 
 def row(*parts: Part | tuple[Part, int], gap: int = 8, margin: int = 0) -> QHBoxLayout:
@@ -58,7 +57,7 @@ def clear(layout: QLayout) -> None:
             inner.deleteLater()
 
 
-def _fill(box: Box, parts: tuple[Part | tuple[Part, int], ...], gap: int, margin: int) -> Box:
+def _fill[Box: QBoxLayout](box: Box, parts: tuple[Part | tuple[Part, int], ...], gap: int, margin: int) -> Box:
     box.setSpacing(gap)
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable
-from typing import TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -12,8 +11,6 @@ from ui.kit.controls import Button
 from ui.kit.dialogs import Dialog
 from ui.kit.layouts import column, row
 from ui.kit.text import ElidedLabel
-
-Result = TypeVar("Result")
 
 PATIENCE_SECONDS = 1.0
 _STEPS = 1000  # Qt's bar counts in 32 bits, too few for the bytes of a model
@@ -50,7 +47,7 @@ class Activity(QWidget):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._draw)
 
-    async def track(self, text: str, work: Awaitable[Result], progress: Progress | None = None) -> Result:
+    async def track[Result](self, text: str, work: Awaitable[Result], progress: Progress | None = None) -> Result:
         """The work's result. Cancel raises `asyncio.CancelledError`, which ends a spawned caller quietly."""
         self._work = future = asyncio.ensure_future(work)
         self._progress = progress = progress or Progress()
@@ -83,7 +80,7 @@ class Activity(QWidget):
         self.bar.setValue(round(_STEPS * done / total) if total else 0)
 
 
-async def with_progress(
+async def with_progress[Result](
     parent: QWidget, title: str, work: Awaitable[Result], progress: Progress | None = None
 ) -> Result:
     """As `Activity.track`, in a dialog."""

@@ -4,16 +4,14 @@ import asyncio
 import inspect
 import sys
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject
-
-Result = TypeVar("Result")
 
 _RUNNING: set[asyncio.Task] = set()  # asyncio itself holds tasks only weakly
 
 
-def spawn(coroutine: Coroutine[Any, Any, Result], owner: QObject | None = None) -> asyncio.Task[Result]:
+def spawn[Result](coroutine: Coroutine[Any, Any, Result], owner: QObject | None = None) -> asyncio.Task[Result]:
     """Start a coroutine whose errors reach the user as a slot's do. It is cancelled when its owner is destroyed."""
     task = asyncio.get_event_loop().create_task(coroutine)
     _RUNNING.add(task)

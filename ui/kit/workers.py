@@ -7,11 +7,10 @@ import signal
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from lab.errors import UserError
 
-Result = TypeVar("Result")
 OnProgress = Callable[..., None]
 
 
@@ -23,7 +22,7 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
 
-    async def run(
+    async def run[Result](
         self,
         function: Callable[..., Result] | str,
         *arguments: Any,

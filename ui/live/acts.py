@@ -33,7 +33,7 @@ class Acts:
         self.room = room if (room := workspace.room) and room.session is control.session else None
         self._visitors = {visitor.seat: visitor for visitor in self.room.visitors} if self.room else {}
 
-    def visitor(self, seat: Seat) -> "Visitor | None":
+    def visitor(self, seat: Seat) -> Visitor | None:
         return self._visitors.get(seat.number)
 
     async def pause_or_go_on(self) -> None:

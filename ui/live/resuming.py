@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 _MOST_OFFERED = 20
 
 
-async def interrupted_sessions(workspace: Workspace) -> list["SessionRow"]:
+async def interrupted_sessions(workspace: Workspace) -> list[SessionRow]:
     """The latest first, without those that a program is running now."""
     if not workspace.lab_file.exists():
         return []
     return await asyncio.to_thread(_interrupted, await workspace.lab())
 
 
-def started_text(row: "SessionRow") -> str:
+def started_text(row: SessionRow) -> str:
     return f"{datetime.fromtimestamp(row.started):%d %b %Y, %H:%M}"
 
 
@@ -54,7 +54,7 @@ async def offer_resume(workspace: Workspace) -> None:
         await payments.show_payments(workspace.window, workspace, row.id)
 
 
-def _interrupted(lab: "Lab") -> list["SessionRow"]:
+def _interrupted(lab: Lab) -> list[SessionRow]:
     from sqlmodel import Session, col, select
 
     from lab.store.lab import UNFINISHED
@@ -67,7 +67,7 @@ def _interrupted(lab: "Lab") -> list["SessionRow"]:
         return [row for row in rows if _is_free(lab, row.id)]
 
 
-def _is_free(lab: "Lab", id: int) -> bool:
+def _is_free(lab: Lab, id: int) -> bool:
     try:
         lab.claim(f"session {id}").release()
     except UserError:

@@ -42,7 +42,7 @@ class Stage(QObject):
         workspace.clean_up.push_async_callback(self._stop)
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "Stage":
+    def of(cls, workspace: Workspace) -> Stage:
         workspace.stage = workspace.stage or cls(workspace)
         return workspace.stage
 
@@ -62,7 +62,7 @@ class Stage(QObject):
         self.running = spawn(self._run(control.session, self.shadows))
         self._announce()
 
-    def serve(self, room: "Room") -> None:
+    def serve(self, room: Room) -> None:
         """Give the room's people on this computer a station, now or once someone is moved here."""
         self.close_station()
         self._room = room
@@ -118,7 +118,7 @@ class Stage(QObject):
         if self.consenting and not self.consenting.done() and all(each.standing != "consenting" for each in here):
             self.consenting.set_result(None)
 
-    def _needs_experimenter(self, room: "Room") -> bool:
+    def _needs_experimenter(self, room: Room) -> bool:
         if (session := room.session) is None:
             return not self.preparing
         return session.status == "stopped" or bool(session.holds) or any(s.trouble for s in session.seats.values())

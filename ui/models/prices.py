@@ -69,7 +69,7 @@ class PriceTable(QTableWidget):
         model, *halves = (self._text(line, place) for place in range(len(_HEADERS)))
         try:
             price = Price(*(Decimal(half.strip("$€£ ").replace(",", ".") or 0) for half in halves))
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             self._fill(line, model)
             raise UserError("A price is a number, 0 or more, such as 0.15.") from None
         if all(halves):

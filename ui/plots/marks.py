@@ -1,7 +1,6 @@
 """The pyqtgraph items that draw series. They are kept and given new data, which is far cheaper than making them."""
 
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,8 +12,6 @@ from lab.charts import Series
 from ui.kit.icons import marker_path
 from ui.kit.theme import colours, kind_colour
 from ui.plots.looks import Look
-
-Item = TypeVar("Item", bound=QGraphicsItem)
 
 _MOST_MARKERS = 30
 _MOST_FOR_THICK_LINES = 400  # beyond this Qt's wide, smooth pen is too slow to draw live
@@ -92,7 +89,7 @@ class SeriesMarks:
         markers = pg.ScatterPlotItem(symbol=symbol, size=7, pen=pen, brush=look.marker_fill(), antialias=True)
         return self._add(markers, depth=5)
 
-    def _add(self, item: Item, depth: int) -> Item:
+    def _add[Item: QGraphicsItem](self, item: Item, depth: int) -> Item:
         item.setZValue(depth)
         self._view.addItem(item, ignoreBounds=True)
         return item

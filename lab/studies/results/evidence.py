@@ -23,7 +23,7 @@ class Evidence:
     testing: bool  # not while it runs: looking until a test passes would make its p meaningless
 
     @classmethod
-    def of(cls, dataset: Dataset, cells: list[Cell], validity: list[Validity], testing: bool) -> "Evidence":
+    def of(cls, dataset: Dataset, cells: list[Cell], validity: list[Validity], testing: bool) -> Evidence:
         rows = dataset.joined(dataset.observations, "kind")
         cell = dataset.sessions["cell"].reindex(rows["session"]).to_numpy(int)
         arms = pd.Categorical([each.arm for each in cells])

@@ -22,7 +22,7 @@ class Shape:
     optional: bool
 
     @classmethod
-    def of(cls, annotation: Any) -> "Shape":
+    def of(cls, annotation: Any) -> Shape:
         members = _members(annotation)
         return cls(tuple(member for member in members if member is not NoneType), NoneType in members)
 
@@ -53,14 +53,14 @@ class Shape:
         return self.only if is_class and issubclass(self.only, BaseModel) else None
 
     @property
-    def item(self) -> "Shape | None":
+    def item(self) -> Shape | None:
         """What a list holds."""
         arguments = get_args(self.only)
         is_list = get_origin(self.only) in (list, tuple, set, frozenset, Sequence)
         return Shape.of(arguments[0]) if is_list and arguments else None
 
     @property
-    def entry(self) -> "Shape | None":
+    def entry(self) -> Shape | None:
         """What a dict holds."""
         return Shape.of(get_args(self.only)[1]) if get_origin(self.only) in (dict, Mapping) else None
 
@@ -76,7 +76,7 @@ class FormField:
     hints: Mapping[str, Any]
 
     @classmethod
-    def of(cls, name: str, info: FieldInfo) -> "FormField":
+    def of(cls, name: str, info: FieldInfo) -> FormField:
         has_default = not info.is_required() and not info.default_factory_takes_validated_data
         return cls(
             key=info.alias or name,

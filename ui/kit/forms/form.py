@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -18,8 +18,6 @@ from ui.kit.forms.nested import ModelEditor, ModelListEditor
 from ui.kit.layouts import STRETCH, column
 from ui.kit.status import Banner
 from ui.kit.surfaces import Fold
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _A_NUMBER = "Type a number such as 10 or 1.6, with no thousands separator."
 _A_WHOLE_NUMBER = "Type a whole number, with no thousands separator."
@@ -40,7 +38,7 @@ _MESSAGES = {
 }
 
 
-class Form(QWidget, Generic[Model]):
+class Form[Model: BaseModel](QWidget):
     """Only a key that the user edits is touched, and one that is set back to its default is taken out."""
 
     changed = Signal()

@@ -20,7 +20,7 @@ class ModelEditor(Editor):
 
     wide = True
 
-    def __init__(self, form: "Form", *, optional: bool) -> None:
+    def __init__(self, form: Form, *, optional: bool) -> None:
         super().__init__()
         self.form = form
         self.switch = QCheckBox("On")
@@ -48,7 +48,7 @@ class ModelEditor(Editor):
 class ModelListEditor(Editor):
     wide = True
 
-    def __init__(self, make_form: Callable[[], "Form"], noun: str) -> None:
+    def __init__(self, make_form: Callable[[], Form], noun: str) -> None:
         super().__init__()
         self.forms: list[Form] = []
         self._make_form = make_form

@@ -71,5 +71,5 @@ def _as_toml(value: Any) -> str:
 def _from_toml(text: str) -> Any:
     try:
         return tomllib.loads(f"value = {text}", parse_float=Decimal)["value"]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
