@@ -42,7 +42,7 @@ def _plain(document: Document) -> str:
         for table in section.tables:
             rows = [list(table.headers), *([_cell(value) for value in row] for row in table.rows)]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            lines += ["  " + "  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]
+            lines += ["  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
             lines += [f"  {table.note}"] if table.note else []
     return printable("\n".join(lines))
 

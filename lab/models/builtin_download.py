@@ -9,9 +9,12 @@ from lab.models.child import join_parent
 
 def main(job: str, hub_id: str) -> None:
     _, send = join_parent()
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
     from huggingface_hub.errors import DryRunError
     from tqdm import tqdm
+
+    # Behind a mirror this is often set to years, which overflows the HTTP client's timer.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)
 
     class Progress(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
