@@ -4,11 +4,11 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+PYTHON = "3.14"  # the newest that oTree installs on
 PACKAGES = {"otree": ["otree==6.0.15"], "edsl": ["edsl==1.0.9", "openai[aiohttp]<3"]}
 
 
@@ -17,7 +17,7 @@ def programs_of(peer):
     folder = ROOT / ".tools" / "peers" / peer
     if not (folder / "installed").exists():
         uv = os.environ.get("UV") or shutil.which("uv")
-        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, folder], check=True)
+        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", PYTHON, folder], check=True)
         subprocess.run(
             [uv, "pip", "install", "--quiet", "--compile-bytecode", "-p", folder, *PACKAGES[peer]], check=True
         )

@@ -1,9 +1,9 @@
 import asyncio
 import signal
 import sys
+lazy import resource
 
 import aiohttp
-import psutil
 import pytest
 
 from tests.support.rooms import humans, join_address, sametable
@@ -54,12 +54,11 @@ async def test_a_full_disk_is_reported_and_holds_the_receipt_back(tmp_path):
         async with aiohttp.ClientSession() as http:
             station = await Station(http, await join_address(process)).join()
             await station.play(until=lambda page: page["kind"] == "decision")
-            limit = psutil.Process(process.pid).rlimit
-            limit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
             playing = asyncio.create_task(station.play())
             await process.stderr.readuntil(b"Make room on its disk")
             assert "1.1.1" not in station.acknowledged
-            limit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
             await playing
         await process.communicate()
     finally:
