@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from lab.errors import UserError
+lazy from ui.app import run
 
 WITHOUT_WINDOW = "To play a session with no window, use: sametable run DESIGN"
 # What Qt loads on Linux and does not bring with it, with the Debian package of each.
@@ -40,8 +41,6 @@ def open_window(lab_file: Path, endpoints_file: Path) -> None:
     if sys.platform == "linux":
         _check_desktop()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # until the window has something to clean up
-    from ui.app import run
-
     run(lab_file, endpoints_file)
 
 

@@ -14,6 +14,7 @@ from ui.kit.tasks import slot
 from ui.kit.theme import Appearance, apply_theme
 from ui.sidebar import SCREENS
 from ui.workspace import Workspace
+lazy from lab.version import VERSION
 
 # The text, the shortcut, the method that a screen offers, and the screen that answers when the current one does not.
 # Those that have no such screen open their dialog over any.
@@ -80,8 +81,6 @@ class Menus(QMenuBar):
             self._menus[name].addAction(action)
 
     async def _about(self) -> None:
-        from lab.version import VERSION  # finding it would slow the launch
-
         await dialogs.message(
             self,
             f"SameTable {VERSION}",

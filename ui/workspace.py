@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
@@ -14,14 +14,13 @@ from ui.kit.imports import load
 from ui.kit.tasks import slot
 from ui.kit.theme import Tone
 from ui.kit.workers import Workers
-
-if TYPE_CHECKING:
-    from lab.models.pool import Models
-    from lab.session.control import Control
-    from lab.stations.room import Room
-    from lab.store.lab import Lab
-    from lab.studies.rooms import Place
-    from ui.live.stage import Stage
+lazy from lab.models.endpoints import Endpoints
+lazy from lab.models.pool import Models
+lazy from lab.session.control import Control
+lazy from lab.stations.room import Room
+lazy from lab.store.lab import Lab
+lazy from lab.studies.rooms import Place
+lazy from ui.live.stage import Stage
 
 
 class Workspace(QObject):
@@ -64,9 +63,6 @@ class Workspace(QObject):
     @property
     def models(self) -> Models:
         if self._models is None:
-            from lab.models.endpoints import Endpoints
-            from lab.models.pool import Models
-
             self._models = Models(Endpoints.load(self.endpoints_file))
         return self._models
 

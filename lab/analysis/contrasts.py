@@ -113,7 +113,7 @@ def _crossed_factors(data: Dataset, arms: list[_Arm]) -> dict[str, list[str]]:
     """Each arm's level of two factors, if the designs of four arms differ in nothing but these."""
     settings = [_settings(data, arm) for arm in arms]
     by_pattern: dict[tuple[int, ...], tuple[str, list[str]]] = {}
-    for path in dict.fromkeys(path for each in settings for path in each):
+    for path in dict.fromkeys(*each for each in settings):
         levels = [each.get(path, "none") for each in settings]
         if len(set(levels)) > 1:
             by_pattern.setdefault(tuple(map(levels.index, levels)), (path, levels))

@@ -15,6 +15,11 @@ from lab.analysis.options import Options, Outlook
 from lab.analysis.plots import MeasurePlots
 from lab.analysis.sides import factors
 from lab.games.game import Measure
+lazy from lab.analysis import close_ups, wording
+lazy from lab.analysis.methods import methods
+lazy from lab.analysis.results import results_of
+lazy from lab.analysis.scorecard_words import scorecard_sections
+lazy from lab.analysis.shadows import Shadowed
 
 MOST_MEASURES, MOST_DECISIONS = 4, 300
 _BEHIND = """SELECT d.step, d.source, (SELECT group_concat(j.key || ': ' || j.value, ' ')
@@ -61,9 +66,6 @@ def outlook(options: Options, tab: str) -> Outlook:
 
 
 def _look_closely(seen: Outlook, data: Dataset, measures: dict[str, Measure], subject: str, tab: str) -> None:
-    from lab.analysis import close_ups
-    from lab.analysis.shadows import Shadowed
-
     rows = data.observations
     rows = data.joined(rows[(rows["game"] == seen.game) & rows["measure"].isin(list(measures))], "seat")
     shadowed = Shadowed(data) if tab == "shadows" else None
@@ -80,12 +82,6 @@ def _look_closely(seen: Outlook, data: Dataset, measures: dict[str, Measure], su
 
 
 def _score(seen: Outlook, data: Dataset, options: Options, measure: str, tab: str) -> None:
-    # The first plot should not wait for these imports.
-    from lab.analysis import wording
-    from lab.analysis.methods import methods
-    from lab.analysis.results import results_of
-    from lab.analysis.scorecard_words import scorecard_sections
-
     def wanted(frame: Any) -> Any:
         return frame[frame["game"].isin([seen.game, ""]) & ((frame["measure"] == measure) | (not measure))]
 

@@ -13,11 +13,10 @@ from lab.analysis.plots import MeasurePlots
 from lab.analysis.results import Results, results_of
 from lab.analysis.scorecard_words import scorecard_sections
 from lab.errors import UserError
+lazy from lab.analysis.document_file import write_document
 
 
 def write_report(options: Options, path: Path | str, results: Results | None = None) -> None:
-    from lab.analysis.document_file import write_document  # matplotlib is slow to import
-
     path = Path(path)
     if path.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"Cannot save the report as {path.name}. End the name with .html.")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
+lazy import sqlite3
 
 import typer
 
@@ -13,6 +14,7 @@ from lab.cli import compare, play, shadow, study, transfer
 from lab.cli.options import EndpointsFile, LabFile, endpoints_file, lab_file
 from lab.cli.terminal import printable
 from lab.errors import UserError
+lazy from lab.version import VERSION
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(play.run)
@@ -34,8 +36,6 @@ def window(
 ) -> None:
     """People and language-model agents at the same table. With no command, open the window."""
     if version:
-        from lab.version import VERSION
-
         print(f"SameTable {VERSION}")
     elif context.invoked_subcommand is None:
         context.obj(lab_file(lab), endpoints_file(endpoints))
@@ -55,8 +55,6 @@ def main(open_window: Callable[[Path, Path], None]) -> None:
     except OSError as error:
         sys.exit(f"{error.filename or 'Reading or writing failed'}: {error.strerror or error}.")
     except Exception as error:
-        import sqlite3
-
         cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's errors
         if type(cause) not in (sqlite3.DatabaseError, sqlite3.OperationalError):  # the others are faults of ours
             raise

@@ -1,15 +1,17 @@
 """The command `compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lab.cli.options import LabFile, lab_file
 from lab.cli.terminal import printable
-
-if TYPE_CHECKING:
-    from lab.analysis.document import Document, Entry
+lazy from lab.analysis.dataset import read_for
+lazy from lab.analysis.document import Document, Entry
+lazy from lab.analysis.options import Options
+lazy from lab.analysis.report import text_of, write_report
+lazy from lab.analysis.results import results_of
 
 
 def compare(
@@ -23,11 +25,6 @@ def compare(
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
 ) -> None:
     """Print how alike people and agents played."""
-    from lab.analysis.dataset import read_for
-    from lab.analysis.options import Options
-    from lab.analysis.report import text_of, write_report
-    from lab.analysis.results import results_of
-
     options = Options(lab_file(lab), session or None, split or (), pool, pilots, after_exclusions)
     results = results_of(read_for(options), options)
     if report:

@@ -9,6 +9,8 @@ import typer
 
 from lab.errors import UserError
 from lab.paths import default_endpoints_file, default_lab_file
+lazy from lab.points import exact
+lazy from lab.store.file import prepare
 
 LabFile = Annotated[Path | None, typer.Option("--lab", metavar="FILE", help="The lab file. Default: your own.")]
 EndpointsFile = Annotated[
@@ -26,8 +28,6 @@ def lab_file(given: Path | None) -> Path:
 
 def check_lab_file(path: Path) -> None:
     """Refuse a wrong file before any download or call. A new one is made only once there is something to store."""
-    from lab.store.file import prepare
-
     if path.exists():
         if not os.access(path, os.W_OK):
             raise UserError(f"The lab file {path} is read-only. Allow writing to it, or name another with --lab.")
@@ -41,8 +41,6 @@ def endpoints_file(given: Path | None) -> Path:
 
 
 def cost_cap_of(given: str | None) -> Fraction | None:
-    from lab.points import exact
-
     if given is None:
         return None
     try:

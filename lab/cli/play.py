@@ -2,11 +2,16 @@
 
 from pathlib import Path
 from typing import Annotated
+lazy import asyncio
 
 import typer
 
 from lab.cli.options import LARGEST_ID, EndpointsFile, LabFile, check_lab_file, cost_cap_of, endpoints_file, lab_file
 from lab.errors import UserError
+lazy from lab.cli.headless import play_design, resume_session
+lazy from lab.cli.loop import run_session
+lazy from lab.cli.studying import next_in_room, resume_study, what_to_resume
+lazy from lab.design.files import load_design
 
 Host = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Open the room to other devices, on an address of this computer.")
@@ -23,10 +28,6 @@ def run(
     port: Port = None,
 ) -> None:
     """Play one session with no window. People join it in a browser."""
-    from lab.cli.headless import play_design
-    from lab.cli.loop import run_session
-    from lab.design.files import load_design
-
     loaded = load_design(design)
     if not loaded.model_fields_set:
         raise UserError(f'{design} is empty. A design starts with the lines [[parts]] and game = "trust", for example.')
@@ -46,12 +47,6 @@ def resume(
     port: Port = None,
 ) -> None:
     """Go on with an unfinished session or study."""
-    import asyncio
-
-    from lab.cli.headless import play_design, resume_session
-    from lab.cli.loop import run_session
-    from lab.cli.studying import next_in_room, resume_study, what_to_resume
-
     files = lab_file(lab), endpoints_file(endpoints)
     check_lab_file(files[0])
     if id is None and (room or add_repeats):

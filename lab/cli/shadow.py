@@ -1,10 +1,12 @@
 """The command `shadow`."""
 
 from typing import Annotated
+lazy import asyncio
 
 import typer
 
 from lab.cli.options import LARGEST_ID, EndpointsFile, LabFile, cost_cap_of, endpoints_file, lab_file
+lazy from lab.cli.shadowing import cast_shadows, read_shadows
 
 
 def shadow(
@@ -22,9 +24,5 @@ def shadow(
     endpoints: EndpointsFile = None,
 ) -> None:
     """Have agents answer the pages that people answered. Run it again to go on."""
-    import asyncio
-
-    from lab.cli.shadowing import cast_shadows, read_shadows
-
     shadows = read_shadows(model or [], settings or [])
     asyncio.run(cast_shadows(sessions or [], shadows, cost_cap_of(cost_cap), lab_file(lab), endpoints_file(endpoints)))

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 from typing import Annotated
+lazy import asyncio
 
 import typer
 
 from lab.cli.options import LARGEST_ID, EndpointsFile, LabFile, cost_cap_of, endpoints_file, lab_file
+lazy from lab.cli.studying import chosen_study, run_study
+lazy from lab.studies.results.page import write_results
 
 
 def study(
@@ -23,10 +26,6 @@ def study(
     cost_cap: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Stop when calls have cost this.")] = None,
 ) -> None:
     """Run a study, and write its results page."""
-    import asyncio
-
-    from lab.cli.studying import chosen_study, run_study
-
     chosen = chosen_study(study, model or [], quick, cost_cap_of(cost_cap))
     asyncio.run(run_study(chosen, lab_file(lab), endpoints_file(endpoints), only_plan=plan))
 
@@ -37,7 +36,5 @@ def results(
     lab: LabFile = None,
 ) -> None:
     """Write a study's results page, with its sessions so far."""
-    from lab.studies.results.page import write_results
-
     write_results(lab_file(lab), id, page)
     print(f"The results are in {page}.")

@@ -22,6 +22,7 @@ from lab.studies.rooms import Place, waiting_places
 from lab.studies.runner import Runner, check_study
 from lab.studies.size import size_of
 from lab.studies.study import Study
+lazy from lab.studies.results.page import write_results
 
 _REFRESH_SECONDS = 1
 
@@ -125,8 +126,6 @@ async def _show_progress(lab: Lab, id: int, running: asyncio.Task[None]) -> None
 
 
 def _conclude(lab: Lab, progress: StudyProgress) -> None:
-    from lab.studies.results.page import write_results
-
     id = progress.row.id
     print(f"Study {id}: {progress.summary}. {progress.cost_text}".strip() + _room_hint(progress))
     page = lab.path.with_name(f"{lab.path.name}-results") / f"study-{id}.html"

@@ -10,6 +10,10 @@ import typer
 from lab.cli.options import LabFile, lab_file
 from lab.cli.terminal import printable
 from lab.errors import UserError
+lazy from lab.cli.progress import progress_bar
+lazy from lab.exporting.export import export as export_sessions
+lazy from lab.importing import importer
+lazy from lab.importing.request import Request
 
 _Kind = Literal["human", "agent", "bot"]
 
@@ -23,10 +27,8 @@ def export(
     ] = "csv",
 ) -> None:
     """Write sessions as research data, with a codebook."""
-    from lab.exporting import export
-
     with _progress() as progress:
-        summary = export.export(lab_file(lab), folder, session or (), format, progress)
+        summary = export_sessions(lab_file(lab), folder, session or (), format, progress)
     print(summary)
 
 
@@ -61,9 +63,6 @@ def import_file(
     lab: LabFile = None,
 ) -> None:
     """Bring in old data as sessions."""
-    from lab.importing import importer
-    from lab.importing.request import Request
-
     request = Request(
         file,
         game,
@@ -106,8 +105,6 @@ def _once_each(option: str, pairs: list[str] | None) -> dict[str, str]:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[float, float, str], None]]:
-    from lab.cli.progress import progress_bar
-
     with progress_bar() as bar:
         task = bar.add_task("", total=None)
         try:

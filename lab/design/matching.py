@@ -25,13 +25,13 @@ def perfect_strangers(tables: Tables, classes: Mapping[int, Hashable], rounds: i
     for table in tables:
         alike[tuple(sorted(repr(classes[seat]) for seat in table))].append(table)
     schedules = [_schedule(same, classes, rounds) for same in alike.values()]
-    return [[table for some in each for table in some] for each in zip(*schedules, strict=False)]
+    return [[*some for some in each] for each in zip(*schedules, strict=False)]
 
 
 def _schedule(tables: Tables, classes: Mapping[int, Hashable], rounds: int) -> list[Tables]:
     first = tables[0]
     if len(first) == 2 and classes[first[0]] == classes[first[1]]:
-        return _round_robin([seat for table in tables for seat in table], rounds)
+        return _round_robin([*table for table in tables], rounds)
     order = [classes[seat] for seat in first]
     lined_up = [_in_order(table, order, classes) for table in tables]
     count = len(tables)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
+lazy from babel.numbers import get_currency_precision
 
 from lab.design.seats import Substitute
 from lab.points import Points, PositivePoints
@@ -109,8 +110,6 @@ class Payment(Settings):
 
     @cached_property
     def unit(self) -> Fraction:
-        from babel.numbers import get_currency_precision
-
         return self.round_to or Fraction(1, 10 ** get_currency_precision(self.currency))
 
     @field_validator("currency")

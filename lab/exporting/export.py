@@ -9,6 +9,8 @@ from lab.exporting.datasets import DATASETS
 from lab.exporting.folder import replacing_export
 from lab.exporting.plain import call_lines, design_lines, write_csv, write_lines
 from lab.exporting.snapshot import snapshot_of
+lazy from lab.exporting.excel import write_workbook
+lazy from lab.exporting.stata import write_stata
 
 Format = Literal["csv", "excel", "stata"]
 Progress = Callable[[float, float, str], None]
@@ -45,16 +47,12 @@ def export(
                 write_csv(draft / name, snapshot.columns(dataset), counted(name, snapshot.rows(dataset)))
             write_lines(draft / "calls.jsonl", counted("calls.jsonl", call_lines(snapshot)))
             if format == "excel":
-                from lab.exporting.excel import write_workbook
-
                 sheets = [
                     (each.name, snapshot.columns(each), counted(f"Sheet {each.name}", snapshot.rows(each)))
                     for each in DATASETS
                 ]
                 notes += write_workbook(draft / "data.xlsx", [*sheets, ("codebook", codebook.COLUMNS, book)])
             elif format == "stata":
-                from lab.exporting.stata import write_stata
-
                 for each in DATASETS:
                     name = f"{each.name}.dta"
                     write_stata(draft / name, each.row, snapshot.columns(each), counted(name, snapshot.rows(each)))

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +76,7 @@ class Snapshot:
 
     def select(self, query: str) -> Iterator[tuple[Any, ...]]:
         """The rows of a query that takes a session, for each in turn."""
-        return chain.from_iterable(self._connection.execute(query, [session]) for session in self.sessions)
+        return (*self._connection.execute(query, [session]) for session in self.sessions)
 
     def stored_design(self, digest: str) -> str:
         return self._connection.execute("SELECT body FROM design WHERE digest = ?", [digest]).fetchone()[0]

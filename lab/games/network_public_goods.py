@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
+lazy import networkx as nx
 
 from lab.fields import Field
 from lab.games import Choice, Game, Measure, Points, PositivePoints, Question, Round, Share, Table, View, ask, setting
@@ -53,8 +54,6 @@ class NetworkPublicGoods(StartingGraph, Game):
         return ("player",) * self.table_size
 
     def arrange(self, table: Table) -> None:
-        import networkx as nx
-
         if not table.state:
             table.state.update(
                 graph=nx.relabel_nodes(self.draw_graph(table.chance("graph")), dict(enumerate(table.named))),
@@ -99,8 +98,6 @@ class NetworkPublicGoods(StartingGraph, Game):
         return {table.name(other): actions[other][-self.actions_shown :] for other in linked}
 
     def _publish(self, table: Table, actions: dict[int, str]) -> None:
-        import networkx as nx
-
         graph, budgets = table.state["graph"], table.state["budgets"]
         table.publish(
             network={

@@ -2,15 +2,14 @@
 
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from pydantic import model_validator
+lazy import networkx as nx
+lazy from networkx import Graph
 
 from lab.points import Points, Share
 from lab.settings import Settings, setting
-
-if TYPE_CHECKING:
-    from networkx import Graph
 
 _USUAL_RING_NEIGHBOURS = 6
 _MOST_LINKS = 20_000
@@ -70,8 +69,6 @@ class StartingGraph(Settings):
 
     def draw_graph(self, chance: Random) -> Graph:
         """A graph on the nodes 0 to table_size - 1."""
-        import networkx as nx
-
         size, degree = self.table_size, self.mean_degree
         half = None if degree is None else max(1, min(round(degree / 2), (size - 1) // 2))
         if self.topology == "fixed":

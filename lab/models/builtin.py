@@ -10,6 +10,10 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+lazy from filelock import FileLock
+lazy from huggingface_hub import try_to_load_from_cache
+lazy from huggingface_hub.constants import HF_HUB_CACHE
+
 from lab.errors import UserError
 from lab.models.child import Child
 
@@ -76,8 +80,6 @@ def require(model: str) -> None:
 
 def downloaded_folder(model: str) -> Path | None:
     """Where the whole model lies, if it does. This blocks for a moment, and needs no network."""
-    from huggingface_hub import try_to_load_from_cache
-
     folder = Path(source_of(model)).expanduser()
     if not folder.is_dir():
         try:
@@ -127,9 +129,6 @@ async def _fetch(job: str, model: str, progress: Callable[[int, int], None]) -> 
 
 def _remove_partial_files(hub_id: str) -> None:
     """The hub's client never resumes these, and they can take gigabytes. A locked one is still being written."""
-    from filelock import FileLock
-    from huggingface_hub.constants import HF_HUB_CACHE
-
     cache, repository = Path(HF_HUB_CACHE), f"models--{hub_id.replace('/', '--')}"
     for partial in (cache / repository / "blobs").glob("*.incomplete"):
         lock = cache / ".locks" / repository / f"{partial.name.partition('.')[0]}.lock"

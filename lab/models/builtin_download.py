@@ -3,16 +3,16 @@
 import sys
 from typing import Any
 
+lazy from huggingface_hub import constants, snapshot_download
+lazy from huggingface_hub.errors import DryRunError
+lazy from tqdm import tqdm
+
 from lab.models.builtin import FILE_PATTERNS
 from lab.models.child import join_parent
 
 
 def main(job: str, hub_id: str) -> None:
     _, send = join_parent()
-    from huggingface_hub import constants, snapshot_download
-    from huggingface_hub.errors import DryRunError
-    from tqdm import tqdm
-
     # Behind a mirror this is often set to years, which overflows the HTTP client's timer.
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)
 

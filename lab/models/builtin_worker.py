@@ -7,6 +7,8 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
+lazy from mistralrs import ChatCompletionRequest, Runner, Which
+
 from lab.models.builtin import downloaded_folder, source_of
 from lab.models.child import join_parent
 
@@ -30,8 +32,6 @@ def bounded(schema: dict[str, Any]) -> dict[str, Any]:
 
 class Engine:
     def __init__(self, model: str) -> None:
-        from mistralrs import Runner, Which
-
         self._name = source_of(model)
         which: Any = Which.Plain(model_id=str(downloaded_folder(model)))
         self._runner = Runner(
@@ -42,8 +42,6 @@ class Engine:
         )
 
     def complete(self, body: dict[str, Any], still_wanted: Callable[[], bool]) -> dict[str, Any] | None:
-        from mistralrs import ChatCompletionRequest
-
         schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
         cap = body.get("max_tokens", MOST_FREE_TOKENS)
         stream: Any = self._runner.send_chat_completion_request(

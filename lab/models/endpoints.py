@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import msgspec
+lazy import tomlkit
 
 from lab.errors import UserError
 from lab.models.providers import PROVIDERS, Provider, provider_at
@@ -121,8 +122,6 @@ class Endpoints(Mapping[str, Endpoint]):
 
     def save(self, path: Path | None = None) -> None:
         """Write the file in one step, keeping its comments and whatever has not changed."""
-        import tomlkit
-
         path = path or self.path
         if path is None:
             raise ValueError("These endpoints have no file")

@@ -4,6 +4,8 @@ import os
 import re
 from contextlib import suppress
 
+lazy import keyring
+
 from lab.errors import UserError
 from lab.models.endpoints import Endpoint
 
@@ -31,16 +33,12 @@ def find_key(name: str, endpoint: Endpoint) -> str | None:
 
 
 def stored_key(name: str, endpoint: Endpoint) -> str | None:
-    import keyring
-
     with suppress(keyring.errors.KeyringError):
         return keyring.get_password(_SERVICE, _account(name, endpoint))
     return None
 
 
 def store_key(name: str, endpoint: Endpoint, key: str) -> None:
-    import keyring
-
     try:
         keyring.set_password(_SERVICE, _account(name, endpoint), _sendable(name, key.strip()))
     except keyring.errors.KeyringError:
@@ -51,8 +49,6 @@ def store_key(name: str, endpoint: Endpoint, key: str) -> None:
 
 
 def forget_key(name: str, endpoint: Endpoint) -> None:
-    import keyring
-
     with suppress(keyring.errors.KeyringError):
         keyring.delete_password(_SERVICE, _account(name, endpoint))
 

@@ -10,6 +10,7 @@ from lab.models.endpoints import Endpoint
 from lab.models.providers import Provider
 from lab.models.responses import NO_RESPONSE, Response
 from lab.models.slots import Slots
+lazy from lab.models.connection import Connection
 
 _LOOK_UP_SECONDS = 15
 
@@ -45,8 +46,6 @@ class Server:
     @classmethod
     def at(cls, name: str, endpoint: Endpoint) -> Server:
         def connect() -> Wire:
-            from lab.models.connection import Connection
-
             return Connection(name, endpoint)
 
         return cls(

@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lab.chance import chance, derive_seed
 from lab.design.seating import Group
@@ -15,9 +14,7 @@ from lab.session.rounds import default_answers
 from lab.session.seat import Seat, State, partner_kind
 from lab.session.together import together
 from lab.session.turn import TableEnded, Turn
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 RANDOM_BOT = BotSettings(strategy="random")
 

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from lab.design.policies import AfterLeaving
 from lab.design.seating import Seated
 from lab.session import screens
 from lab.session.seat import Seat, kinds_met
 from lab.store.lab import UNFINISHED
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 
 @dataclass

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lab.design.seating import Group
 from lab.design.seats import AgentSeats, BotSeats, HumanSeats
@@ -14,9 +13,7 @@ from lab.players.desk import Desk
 from lab.session.screens import waiting_page
 from lab.session.seat import Seat
 from lab.store.writer import Row
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 
 @dataclass

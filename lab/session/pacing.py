@@ -1,14 +1,11 @@
 """Unless partners are labelled, a machine takes as long as the people in the room do."""
 
 from collections import defaultdict, deque
-from typing import TYPE_CHECKING
 
 from lab.chance import chance
 from lab.session.clock import TICK
 from lab.session.seat import Seat
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 _SPREAD = 0.35
 _LONGEST_MOVE = 120

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lab.design.seating import Group, Seated
 from lab.fields import Answers
@@ -23,9 +22,7 @@ from lab.session.together import together
 from lab.session.turn import TableEnded, Turn
 from lab.store.tables import OutcomeRow, TableOutcomeRow
 from lab.store.writer import Row
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 _LONGEST_BACKLOG = 20_000
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from lab.design.seating import Group
 from lab.fields import Answers
@@ -15,9 +14,7 @@ from lab.session.journal import Reply
 from lab.session.part import PartPlay
 from lab.session.seat import Seat, kinds_met
 from lab.session.together import together
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 
 class GroupPath:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from msgspec import Struct
+lazy from babel.numbers import format_currency
 
 from lab.chance import derive_seed
 from lab.design.policies import Payment
@@ -29,8 +30,6 @@ class Pay(Struct, frozen=True, kw_only=True):
 
 
 def money_text(amount: Decimal | Fraction, currency: str, language: str, places: int = 4) -> str:
-    from babel.numbers import format_currency
-
     number = Decimal(decimal_text(Fraction(amount), places))
     return format_currency(number, currency, locale=language, decimal_quantization=False)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lab.fields import Answers
 from lab.pages import Page
@@ -10,9 +9,7 @@ from lab.session.journal import Reply
 from lab.session.rounds import default_answers
 from lab.session.together import together
 from lab.session.turn import TableEnded, Turn
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 
 class Poll:

@@ -2,12 +2,9 @@
 
 import json
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from lab.session.occupants import change_model
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
+lazy from lab.session.session import Session
 
 
 def restore(session: Session) -> None:

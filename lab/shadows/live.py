@@ -3,7 +3,6 @@
 import asyncio
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from sqlalchemy import text
 
@@ -13,10 +12,8 @@ from lab.pages import Page
 from lab.shadows.caster import Caster, ShadowMove, Tally
 from lab.shadows.shadow import enrol
 from lab.shadows.views import View, stored_views
-
-if TYPE_CHECKING:
-    from lab.session.session import Session
-    from lab.session.turn import Turn
+lazy from lab.session.session import Session
+lazy from lab.session.turn import Turn
 
 # A person's move often sets an agent off. A shadow that started first would only have to give way.
 _HEAD_START = 0.1

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+lazy from charset_normalizer import from_bytes
+
 from lab.errors import UserError
 from lab.spreadsheets.delimited import delimited_rows
 from lab.spreadsheets.headers import Row
 from lab.spreadsheets.limits import MOST_BYTES, check_size
+lazy from lab.spreadsheets.workbooks import SIGNATURES, workbook_rows
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 # A short table gives too little to tell code pages apart: offered all of them, "São" is read as Chinese.
@@ -29,10 +32,6 @@ class Sheet:
 
 def read_sheets(path: Path, expected: frozenset[str] = frozenset()) -> list[Sheet]:
     """The sheets that hold anything; a text file is one, with no name. Content decides the format, not the suffix."""
-    from charset_normalizer import from_bytes
-
-    from lab.spreadsheets.workbooks import SIGNATURES, workbook_rows
-
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)

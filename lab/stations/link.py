@@ -7,7 +7,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from aiohttp import WSMsgType, web
 from msgspec import Raw
@@ -16,9 +15,7 @@ from lab.fields import InvalidAnswers
 from lab.pages import Page
 from lab.stations.protocol import Frame, Receipt, Submit, encode, read_message
 from lab.stations.visitor import Visitor
-
-if TYPE_CHECKING:
-    from lab.stations.server import Server
+lazy from lab.stations.server import Server
 
 MISSED_BEATS = 4
 MOST_IDLE_MESSAGES = 100  # between two beats, of those that save nothing

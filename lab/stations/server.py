@@ -4,7 +4,7 @@ import asyncio
 import io
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 import segno
@@ -21,9 +21,7 @@ from lab.stations.protocol import LARGEST_MESSAGE, Frame, Join, Return, encode, 
 from lab.stations.site import is_own_page, station_site
 from lab.stations.visitor import Visitor
 from lab.store.tables import BookmarkKeyRow, RoomRow
-
-if TYPE_CHECKING:
-    from lab.stations.room import Room
+lazy from lab.stations.room import Room
 
 USUAL_PORTS = range(8750, 8770)
 MOST_TABS = 4

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
+lazy from statsmodels.stats.multitest import multipletests
 
 from lab.statistics.samples import ALPHA, FEWEST_UNITS, Sample, Sides, independent_sides
 from lab.statistics.standard_error import skew_allowance, standard_error
@@ -138,8 +139,6 @@ def _noncentrality_interval(t: float, freedom: float) -> tuple[float, float]:
 
 def holm(p_values: ArrayLike) -> np.ndarray:
     """Adjusted p-values in the same shape. Missing ones stay missing and are no part of the family."""
-    from statsmodels.stats.multitest import multipletests
-
     adjusted = np.array(p_values, float)
     known = np.isfinite(adjusted)
     if known.any():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import optimize, stats
+lazy from statsmodels.stats.proportion import proportion_confint
 
 from lab.statistics.samples import ALPHA
 
@@ -21,8 +22,6 @@ class Tipping:
 
 def tipping_curve(minority: ArrayLike, flipped: ArrayLike) -> Tipping:
     """A value in each for every independent population: its minority's size or share, and whether it flipped."""
-    from statsmodels.stats.proportion import proportion_confint
-
     runs = pd.DataFrame({"minority": np.asarray(minority, float), "flipped": np.asarray(flipped, float)}).dropna()
     curve = runs.groupby("minority")["flipped"].agg(runs="count", rate="mean")
     curve["low"], curve["high"] = proportion_confint(curve["rate"] * curve["runs"], curve["runs"], ALPHA, "wilson")

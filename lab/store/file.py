@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 from filelock import FileLock
 from sqlalchemy import URL, Engine, create_engine, event
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from lab.atomic import replacing
 from lab.errors import UserError
@@ -98,9 +100,6 @@ def _create(path: Path) -> None:
 
 
 def _migrate(path: Path) -> None:
-    from alembic import command
-    from alembic.config import Config
-
     config = Config()
     config.set_main_option("script_location", "lab.store:migrations")
     engine = connect(path, "BEGIN IMMEDIATE")

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import chain
 from operator import itemgetter
 from typing import Any, cast
 
@@ -160,7 +159,7 @@ def _inserts(table: type[SQLModel], rows: list[Row], verb: str) -> Iterator[tupl
         # Powers of two, because SQLite keeps a large compiled statement for each length that it has seen.
         some = rows[start : start + 2 ** (left.bit_length() - 1)]
         start += len(some)
-        values = tuple(chain.from_iterable([values_of(defaults | row) for row in some]))
+        values = tuple([*values_of(defaults | row) for row in some])
         yield f"{verb} INTO {target} VALUES {','.join([marks] * len(some))}", values
 
 

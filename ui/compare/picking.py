@@ -2,7 +2,7 @@
 
 import time
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QWidget
@@ -13,9 +13,7 @@ from ui.kit.table import Table
 from ui.kit.tasks import spawn
 from ui.kit.text import Label
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.analysis.catalogue import Entry
+lazy from lab.analysis.catalogue import Entry
 
 
 async def choose_sessions(parent: QWidget, entries: list[Entry], chosen: list[int]) -> list[int]:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
@@ -22,9 +22,9 @@ from ui.kit.status import Badge, Banner, EmptyState
 from ui.kit.surfaces import Page
 from ui.kit.tasks import spawn
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.analysis.catalogue import Entry
+lazy from lab.analysis.catalogue import Entry
+lazy from ui.transfer.exporting import export_sessions
+lazy from ui.transfer.importing import import_file
 
 _NOTHING_YET = "No decisions yet", "They appear here as they are made."
 _TABS = {
@@ -105,15 +105,11 @@ class CompareScreen(Page):
 
     async def import_data(self) -> None:
         await preload("ui.transfer.importing")
-        from ui.transfer.importing import import_file
-
         if ids := await import_file(self, self.workspace):
             self.show_sessions(sorted({*self.sessions, *ids}))
 
     async def export_data(self) -> None:
         await preload("ui.transfer.exporting")
-        from ui.transfer.exporting import export_sessions
-
         await export_sessions(self, self.workspace, self.sessions)
 
     async def save_report(self) -> None:

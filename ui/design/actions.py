@@ -8,12 +8,13 @@ from ui.kit.dialogs import confirm
 from ui.kit.imports import preload
 from ui.kit.progress import with_progress
 from ui.workspace import Workspace
+lazy from ui.agents import rehearsal, trial
+lazy from ui.live.starting import resume_session, start_session
+lazy from ui.printing import screens
 
 
 async def play(workspace: Workspace, design: Design, *, pilot: bool) -> None:
     await with_progress(workspace.window, "Getting ready", preload("ui.live.starting"))
-    from ui.live.starting import start_session
-
     await start_session(workspace, design, pilot)
 
 
@@ -29,27 +30,19 @@ async def pilot(workspace: Workspace, design: Design) -> None:
 
 async def resume(workspace: Workspace, session: int) -> None:
     await with_progress(workspace.window, "Getting ready", preload("ui.live.starting"))
-    from ui.live.starting import resume_session
-
     await resume_session(workspace, session)
 
 
 async def rehearse(parent: QWidget, workspace: Workspace, design: Design) -> None:
     await preload("ui.agents.rehearsal")
-    from ui.agents import rehearsal
-
     await rehearsal.rehearse(parent, workspace, design)
 
 
 async def export_screens(parent: QWidget, design: Design) -> None:
     await preload("ui.printing.screens")
-    from ui.printing import screens
-
     await screens.export_screens(parent, design)
 
 
 async def try_agent(parent: QWidget, workspace: Workspace, design: Design, settings: AgentSettings) -> None:
     await preload("ui.agents.trial")
-    from ui.agents import trial
-
     await trial.try_agent(parent, workspace, design, settings)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget
@@ -25,9 +24,7 @@ from ui.kit.status import Badge
 from ui.kit.surfaces import Page
 from ui.kit.tasks import slot
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from ui.design.screen import DesignScreen
+lazy from ui.design.screen import DesignScreen
 
 
 class DesignEditor(Page):

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout
 
@@ -18,9 +17,7 @@ from ui.kit.status import Banner, KindBadge
 from ui.kit.surfaces import Card, ClickableCard, Page
 from ui.kit.text import Label
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from ui.design.screen import DesignScreen
+lazy from ui.design.screen import DesignScreen
 
 _CLASSICS = ("repeated_trust", "public_goods", "prisoners_dilemma", "ultimatum", "dictator", "trust_room")
 

@@ -16,6 +16,8 @@ from ui.kit.imports import preload
 from ui.kit.layouts import row
 from ui.kit.text import Label
 from ui.workspace import Workspace
+lazy from ui.agents.mirroring import mirror_the_room
+lazy from ui.personas.editor import edit_personas
 
 
 class Personas(Editor):
@@ -40,9 +42,6 @@ class Personas(Editor):
     async def _edit(self) -> None:
         await preload("ui.personas.editor")
         await preload("ui.agents.mirroring")
-        from ui.agents.mirroring import mirror_the_room
-        from ui.personas.editor import edit_personas
-
         valid = await asyncio.to_thread(_valid, self._personas)
         if lost := len(self._personas) - len(valid):
             text = f"{counted(lost, 'persona')} cannot be read, and will be left out if you save the list."

@@ -3,9 +3,10 @@
 import asyncio
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
+lazy from sqlmodel import Session, col, select
 
 from lab.errors import UserError
 from ui.kit.controls import Button
@@ -15,10 +16,9 @@ from ui.kit.surfaces import ClickableCard
 from ui.kit.tasks import Latest, slot
 from ui.kit.text import ElidedLabel, Label
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.store.lab import Lab
-    from lab.store.tables import SessionRow
+lazy from lab.store.lab import UNFINISHED, Lab
+lazy from lab.store.tables import SessionRow
+lazy from ui.design.actions import resume
 
 _MOST = 8
 
@@ -54,8 +54,6 @@ class RecentSessions(QWidget):
             self._list.addWidget(card)
 
     def _card(self, session: SessionRow) -> ClickableCard:
-        from lab.store.lab import UNFINISHED
-
         started = datetime.fromtimestamp(session.started)
         heading = row((ElidedLabel(session.title, "strong"), 1), *([Badge("Pilot", "pilot")] if session.pilot else []))
         card = ClickableCard(
@@ -85,17 +83,11 @@ class RecentSessions(QWidget):
         slot(partial(window.show_screen("compare").show_sessions, [id]))()
 
     async def _resume(self, id: int) -> None:
-        from ui.design.actions import resume
-
         await resume(self._workspace, id)
 
 
 def _latest(lab: Lab) -> list[SessionRow]:
     """A study's sessions belong to the Studies screen."""
-    from sqlmodel import Session, col, select
-
-    from lab.store.tables import SessionRow
-
     query = select(SessionRow).where(col(SessionRow.study).is_(None)).order_by(col(SessionRow.id).desc()).limit(_MOST)
     with Session(lab.engine) as reading:
         return list(reading.exec(query))

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -13,9 +13,11 @@ from ui.kit.imports import preload
 from ui.kit.progress import with_progress
 from ui.kit.tasks import spawn
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from ui.design.editor import DesignEditor
+lazy from lab.design.files import load_design
+lazy from ui.design.actions import pilot
+lazy from ui.design.editor import DesignEditor
+lazy from ui.design.files import read_draft, write_draft
+lazy from ui.design.review import warm_up
 
 FILTERS = "Designs (*.toml);;All files (*)"
 _BLANK = {"parts": [{"game": "trust"}], "seats": [{"player": "human"}, {"player": "agent"}]}
@@ -41,15 +43,10 @@ class DesignScreen(QStackedWidget):
     async def open_path(self, path: Path, *, example: bool = False) -> None:
         """An example opens as a copy, so that saving asks where."""
         await self._ready()
-        from ui.design.files import read_draft
-
         await self._replace(await asyncio.to_thread(read_draft, path), None if example else path)
 
     async def play_example(self, path: Path) -> None:
         await self._ready()
-        from lab.design.files import load_design
-        from ui.design.actions import pilot
-
         await pilot(self._workspace, await asyncio.to_thread(load_design, path))
 
     async def save_file(self) -> bool:
@@ -81,8 +78,6 @@ class DesignScreen(QStackedWidget):
     async def show_editor(self) -> None:
         await self._ready()
         if self.editor is None:
-            from ui.design.editor import DesignEditor
-
             self.editor = DesignEditor(self._workspace, self)
             self.addWidget(self.editor)
             await asyncio.sleep(0.01)  # the window answers between the editor and its first form
@@ -118,8 +113,6 @@ class DesignScreen(QStackedWidget):
 
     async def _save(self, path: Path) -> None:
         await self._ready()
-        from ui.design.files import write_draft
-
         draft = self._workspace.draft
         await asyncio.to_thread(write_draft, draft, path, self.document.path)
         self.document.mark_saved(draft, path)
@@ -132,6 +125,4 @@ class DesignScreen(QStackedWidget):
     async def _warm_up(self) -> None:
         await asyncio.sleep(0.1)  # the gallery is painted first
         await preload("ui.design.editor")
-        from ui.design.review import warm_up
-
         await asyncio.to_thread(warm_up)

@@ -1,7 +1,5 @@
 """What the experimenter does to a running session, each with the question that goes before it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QLineEdit
 
 from lab.design.policies import AfterLeaving
@@ -15,9 +13,7 @@ from ui.kit.text import Label
 from ui.live.payments import ERASING
 from ui.live.stage import Stage
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.stations.visitor import Visitor
+lazy from lab.stations.visitor import Visitor
 
 _AFTER_LEAVING: dict[AfterLeaving, str] = {
     "end_table": "Its table's rounds are not played",

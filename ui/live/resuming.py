@@ -2,18 +2,17 @@
 
 import asyncio
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
+lazy from sqlmodel import Session, col, select
 
 from lab.errors import UserError
 from ui.kit import dialogs
 from ui.kit.imports import preload
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.store.lab import Lab
-    from lab.store.tables import SessionRow
+lazy from lab.store.lab import UNFINISHED, Lab
+lazy from lab.store.tables import SessionRow
+lazy from lab.studies.records import attended_sessions
 
 _MOST_OFFERED = 20
 
@@ -55,12 +54,6 @@ async def offer_resume(workspace: Workspace) -> None:
 
 
 def _interrupted(lab: Lab) -> list[SessionRow]:
-    from sqlmodel import Session, col, select
-
-    from lab.store.lab import UNFINISHED
-    from lab.store.tables import SessionRow
-    from lab.studies.records import attended_sessions
-
     unfinished = select(SessionRow).where(col(SessionRow.status).in_(UNFINISHED), attended_sessions())
     with Session(lab.engine) as reading:
         rows = reading.exec(unfinished.order_by(col(SessionRow.id).desc()).limit(_MOST_OFFERED))

@@ -1,7 +1,6 @@
 """The session that this window runs, and this computer's station. Both go on whichever screen is showing."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QScreen
@@ -16,10 +15,8 @@ from ui.station.placing import PlacingDialog
 from ui.station.station import Station
 from ui.station.window import StationWindow
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lab.stations.room import Room
-    from lab.stations.visitor import Visitor
+lazy from lab.stations.room import Room
+lazy from lab.stations.visitor import Visitor
 
 
 class Stage(QObject):

@@ -1,7 +1,7 @@
 """The Seat screen: the draft's tables, the room, and the start."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lab.design.problems import Place
 from lab.errors import UserError
@@ -19,9 +19,8 @@ from ui.kit.tasks import Latest, spawn
 from ui.kit.text import Label
 from ui.seat.tables import Tables
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from ui.seat.room_panel import RoomPanel
+lazy from ui.seat.headcount import design_for_those_present
+lazy from ui.seat.room_panel import RoomPanel
 
 _ROOM_WIDTH = 384
 
@@ -95,8 +94,6 @@ class SeatScreen(Page):
 
     async def _add_room(self) -> None:
         await preload("ui.seat.room_panel")
-        from ui.seat.room_panel import RoomPanel
-
         self.room = RoomPanel(self._workspace)
         self._beside.layout().addWidget(self.room)  # type: ignore[union-attr]
         self._take_review()
@@ -115,8 +112,6 @@ class SeatScreen(Page):
         try:
             design = await self.reviewer.design()
             await preload("ui.seat.headcount")
-            from ui.seat.headcount import design_for_those_present
-
             if fitted := await design_for_those_present(self, self.room.room if self.room else None, design):
                 await actions.play(self._workspace, fitted, pilot=pilot)
         finally:

@@ -30,6 +30,7 @@ from ui.kit.theme import Tone
 from ui.studies.document_view import DocumentView
 from ui.studies.runs import Runs
 from ui.workspace import Workspace
+lazy from ui.transfer.exporting import export_sessions
 
 _TONES: dict[str, Tone] = {"running": "info", "finished": "success", "interrupted": "warning", "stopped": "warning"}
 _FIGURES = ("Finished", "Failed", "Time left", "Cost")
@@ -212,8 +213,6 @@ class StudyMonitor(Page):
 
     async def export_data(self) -> None:
         await preload("ui.transfer.exporting")
-        from ui.transfer.exporting import export_sessions
-
         await export_sessions(self, self._workspace, await self._sessions())
 
     async def compare(self) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -21,9 +21,7 @@ from ui.studies.home import StudiesHome
 from ui.studies.ready import ReadyDialog
 from ui.studies.runs import Runs
 from ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from ui.studies.monitor import StudyMonitor
+lazy from ui.studies.monitor import StudyMonitor
 
 
 class StudiesScreen(QStackedWidget):

@@ -15,6 +15,7 @@ from ui.kit.layouts import STRETCH, panel, row
 from ui.kit.progress import Progress, with_progress
 from ui.kit.text import Label
 from ui.workspace import Workspace
+lazy from lab.exporting.folder import discard_draft
 
 _FORMATS = {"csv": "CSV", "excel": "CSV and an Excel workbook", "stata": "CSV and Stata files"}
 
@@ -66,8 +67,6 @@ async def export_sessions(parent: QWidget, workspace: Workspace, session_ids: Se
     try:
         summary = await with_progress(parent, "Exporting", work, progress)
     except asyncio.CancelledError:
-        from lab.exporting.folder import discard_draft
-
         await asyncio.to_thread(discard_draft, folder, lab.path)
         raise
     done = dialogs.Dialog(parent, "Exported", Label(summary, wrap=True, selectable=True), accept="Done", reject=None)

@@ -14,6 +14,7 @@ from lab.studies.records import OVER, select_rows, stored_cells, stored_study
 from lab.studies.results import agent_trust, by_cell, conventions, groups, networks, say_and_do
 from lab.studies.results.evidence import Evidence
 from lab.studies.study import Study
+lazy from lab.analysis.document_file import write_document
 
 _READY = {
     "agent_trust": agent_trust.sections,
@@ -33,8 +34,6 @@ def results(lab_file: Path, id: int) -> Document:
 
 
 def write_results(lab_file: Path, id: int, page: Path) -> None:
-    from lab.analysis.document_file import write_document
-
     write_document(results(lab_file, id), page)
 
 

@@ -1,7 +1,7 @@
 """The inputs of a form, one for each kind of simple value."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
@@ -13,7 +13,7 @@ from ui.kit.layouts import STRETCH, FlowLayout, row
 from ui.kit.text import without_mnemonic
 from ui.kit.theme import set_style
 
-UNSET: Final = object()  # an editor's value when its key should be left out
+UNSET = sentinel("UNSET")  # an editor's value when its key should be left out
 Location = Sequence[str | int]
 _NUMBER_WIDTH = 150
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -10,9 +10,7 @@ from ui.kit.controls import Button, IconButton
 from ui.kit.forms.editors import Editor, Location
 from ui.kit.layouts import STRETCH, clear, column, row
 from ui.kit.surfaces import Card
-
-if TYPE_CHECKING:
-    from ui.kit.forms.form import Form
+lazy from ui.kit.forms.form import Form
 
 
 class ModelEditor(Editor):

@@ -5,6 +5,8 @@ import tomllib
 from decimal import Decimal
 from typing import Any
 
+lazy import tomlkit
+
 from ui.kit.forms.annotations import Shape
 
 _NUMBER = re.compile(r"[+-]?(\d{1,30}[.,]?\d{0,30}|[.,]\d{1,30})")
@@ -58,8 +60,6 @@ def _split(text: str, item: Shape) -> list[str]:
 
 
 def _as_toml(value: Any) -> str:
-    import tomlkit
-
     if isinstance(value, dict):
         pairs = (f"{tomlkit.key(str(key)).as_string()} = {_as_toml(held)}" for key, held in value.items())
         return f"{{{', '.join(pairs)}}}"
