@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from lab.errors import UserError
 from lab.paths import log_file
 from ui.kit.garbage import collect_only_on
+from ui.kit.imports import preload
 from ui.kit.tasks import spawn
 from ui.kit.theme import apply_theme
 from ui.lab_files import lab_file_to_open, remember
@@ -74,12 +75,20 @@ async def _show_window(lab_file: Path, endpoints_file: Path) -> Path | None:
         workspace.go_to(SCREENS[0].name)
         window.show()
         spawn(offer_resume(workspace), window)
+        spawn(_warm_up(workspace), window)
         await window.closed.wait()
         window.hide()
         sys.excepthook = sys.__excepthook__
     if window.next_lab_file:
         window.deleteLater()
     return window.next_lab_file
+
+
+async def _warm_up(workspace: Workspace) -> None:
+    """Or the first plot would wait two seconds for imports."""
+    await asyncio.sleep(2)  # the first clicks go first
+    workspace.workers.warm_up("lab.analysis.outlooks")
+    await preload("ui.compare.screen")
 
 
 def _report_from_loop(workspace: Workspace, context: dict[str, Any]) -> None:

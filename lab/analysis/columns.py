@@ -1,14 +1,18 @@
 """Reading a million rows in a second: SQLite joins each column into one text, and NumPy splits it again."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import Connection
+from msgspec.json import decode
+from sqlalchemy import Connection, Row
 
 from lab.store.file import connect, prepare
 
@@ -22,10 +26,18 @@ def snapshot(lab_file: Path) -> Iterator[Connection]:
     prepare(lab_file, create=False)
     engine = connect(lab_file)
     try:
-        with engine.begin() as connection:
+        with engine.connect() as connection, engine.connect() as twin:
+            connection.info["twin"], version = twin, None  # it reads half of a large table, on another core
+            while version != (version := _begin_reading(twin)):  # until no commit has come between the two
+                _begin_reading(connection)
             yield connection
     finally:
         engine.dispose()
+
+
+def _begin_reading(connection: Connection) -> int:
+    connection.rollback()
+    return connection.exec_driver_sql("PRAGMA data_version").scalar_one()
 
 
 def select(connection: Connection, query: str, sessions: Sequence[int]) -> pd.DataFrame:
@@ -48,22 +60,39 @@ def select_many(
     joined = [
         *(f"group_concat({each})" for each in whole.values()),
         # Whole numbers print far faster than floats.
-        *(f"group_concat(iif({x} = CAST({x} AS INT), CAST({x} AS INT), ifnull({x}, 'nan')))" for x in real.values()),
+        *(f"group_concat(iif({x} = CAST({x} AS INT), CAST({x} AS INT), ifnull({x}, 'null')))" for x in real.values()),
         f"group_concat(printf('{_CELL.join(['%s'] * len(labels))}', {', '.join(labels.values())}), '{_ROW}')",
     ]
     grouping = ", ".join(keys.values())
     query = f"SELECT count(*), {grouping}, {', '.join(joined)} FROM {source} GROUP BY {grouping}"
-    found = connection.exec_driver_sql(query, (json.dumps(list(sessions)),)).all()
+    found = _in_halves(connection, query, sorted(sessions))
     parts = iter(zip(*found, strict=True) if found else [()] * (1 + len(keys) + len(joined)))
     counts = np.array(next(parts), int)
     columns: dict[str, Any] = {name: np.repeat(np.array(next(parts), int), counts) for name in keys}
     columns |= {name: np.fromstring(",".join(next(parts)), np.int64, sep=",") for name in whole}
-    columns |= {name: np.fromstring(",".join(next(parts)), float, sep=",") for name in real}
-    codes, distinct = pd.factorize(np.array(_ROW.join(next(parts)).split(_ROW) if found else [], object))
+    columns |= {name: np.fromiter(decode(f"[{','.join(next(parts))}]"), float) for name in real}
+    codes, distinct = _factorized(next(parts))
     cells = [row.split(_CELL) for row in distinct]
     for place, name in enumerate(labels):
         columns[name] = categorical([row[place] for row in cells]).take(codes)
     return pd.DataFrame(columns, copy=False)
+
+
+def _in_halves(connection: Connection, query: str, sessions: list[int]) -> list[Row]:
+    def rows(reader: Connection, some: list[int]) -> Sequence[Row]:
+        return reader.exec_driver_sql(query, (json.dumps(some),)).all()
+
+    middle = len(sessions) // 2
+    with ThreadPoolExecutor(1) as thread:
+        later = thread.submit(rows, connection.info["twin"], sessions[middle:])
+        return [*rows(connection, sessions[:middle]), *later.result()]
+
+
+def _factorized(texts: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+    """A code for each row in the texts, and the distinct rows. Only one text is split at a time."""
+    codes: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = chain.from_iterable(text.split(_ROW) for text in texts)
+    return np.fromiter(map(codes.__getitem__, rows), np.int32), list(codes)
 
 
 def categorical(labels: Any) -> pd.Categorical:

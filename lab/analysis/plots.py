@@ -1,6 +1,7 @@
 """The plots of one measure: over rounds, as a distribution, and in response to its cue."""
 
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from lab.charts import KIND_COLOURS, Chart, Series
 from lab.statistics.bands import mean_band
 
 MOST_SIDES, MOST_INDIVIDUALS, MOST_LEVELS, MOST_BASELINES = 12, 60, 31, 3
+_PLOTTED = ["side", "unit", "who", "round", "value", "cue"]
 BANDS = "Intervals are 95%, by matching group, from 3 groups on; n counts groups."
 
 
@@ -30,7 +32,7 @@ class MeasurePlots:
         scales = {each.most for each in measures}
         self._most = None if None in scales else float(max(filter(None, scales), default=1))
         self._one_scale = len(scales) == 1
-        self._shown = list(self.sides.each(self.rows[self.rows["side"] < MOST_SIDES]))
+        self._shown = list(islice(self.sides.each(self.rows[_PLOTTED]), MOST_SIDES))
         self._y_label = f"{self._measure.label} ({self._measure.unit})"
 
     def charts(self) -> list[Chart]:

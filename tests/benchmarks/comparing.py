@@ -1,15 +1,19 @@
-"""Time the first plot and the scorecard on a million decisions: python -m tests.benchmarks.comparing"""
+"""The first plot and the scorecard on a million decisions: python -m tests.benchmarks.comparing"""
 
+import asyncio
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from lab.analysis.options import Options
-from lab.analysis.outlooks import outlook
-from lab.analysis.results import compare
-from lab.store.file import connect
-from tests.support.sessions import HUMAN
-from tests.support.simulated_labs import add_trust, agent
+from tests.benchmarks.watched_window import in_window, stalls, until
+lazy from lab.analysis.options import Options
+lazy from lab.analysis.outlooks import outlook
+lazy from lab.analysis.results import compare
+lazy from lab.store.file import connect
+lazy from tests.support.sessions import HUMAN
+lazy from tests.support.simulated_labs import add_trust, agent
 
 COPIES = 500  # of two sessions with 1,000 decisions each
 
@@ -29,14 +33,40 @@ def fill(path):
     engine.dispose()
 
 
+def in_library(path):
+    return [seconds_of(outlook, Options(path), "plots"), seconds_of(compare, path)]
+
+
+def seconds_of(work, *arguments):
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+async def on_screen(workspace):
+    """From the click to the painted result, in a window that has been open for a few seconds."""
+    await asyncio.sleep(6)
+    with stalls() as gaps:
+        began = time.perf_counter()
+        workspace.window.sidebar.buttons["compare"].click()
+        screen = await until(lambda: workspace.window.screens.get("compare"))
+        screen.show_sessions(range(1, 2 * COPIES + 1))
+        (await until(lambda: screen.panes["plots"].grid.views))[0].repaint()
+        plot = time.perf_counter() - began
+        plots = await until(lambda: screen.outlook)
+        began = time.perf_counter()
+        screen.tabs.setCurrentIndex(list(screen.panes).index("scorecard"))
+        await until(lambda: screen.outlook is not plots)
+        scorecard = time.perf_counter() - began
+    print(f"window: first plot {plot:.1f} s, scorecard {scorecard:.1f} s, longest stall {max(gaps):.0f} ms")
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "large.lab"
-        fill(path)
-        for name, work in {
-            "plots": lambda: outlook(Options(path), "plots"),
-            "scorecard": lambda: compare(path),
-        }.items():
-            wall, processor = time.perf_counter(), time.process_time()
-            work()
-            print(f"{name}: {time.perf_counter() - wall:.1f} s, {time.process_time() - processor:.1f} s of processor")
+    if sys.argv[1:]:
+        in_window(on_screen, sys.argv[1])
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            fill(path := Path(folder) / "large.lab")
+            for _ in range(3):
+                print("library: plots {:.1f} s, scorecard {:.1f} s".format(*in_library(path)), flush=True)
+                subprocess.run([sys.executable, "-m", "tests.benchmarks.comparing", path], check=True)

@@ -67,10 +67,6 @@ class CompareScreen(Page):
         )
         self.panes = {name: ResultsPane(EmptyState("chart-line", *texts[1:])) for name, texts in _TABS.items()}
         self.tabs = QTabWidget()
-        for name, pane in self.panes.items():
-            self.tabs.addTab(scrolling(pane), _TABS[name][0])
-            pane.subject_chosen.connect(self.refresh)
-            pane.grid.picked.connect(lambda series, x: spawn(self._show_point(series, x), self))
         side = scrolling(self.options)
         side.setFixedWidth(215)
         self._content = panel(
@@ -83,6 +79,10 @@ class CompareScreen(Page):
             self.body.addWidget(widget, 1)
         for widget in (self._pilot, self._content, self.empty):
             widget.hide()
+        for name, pane in self.panes.items():  # last, since each new parent restyles all that it gets
+            self.tabs.addTab(scrolling(pane), _TABS[name][0])
+            pane.subject_chosen.connect(self.refresh)
+            pane.grid.picked.connect(lambda series, x: spawn(self._show_point(series, x), self))
         for signal in (self.options.changed, self.tabs.currentChanged, workspace.sessions_changed):
             signal.connect(self.refresh)
         workspace.session_changed.connect(self._follow_latest)

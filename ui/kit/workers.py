@@ -48,6 +48,11 @@ class Workers:
             raise value
         return value
 
+    def warm_up(self, module: str) -> None:
+        """Start a process that imports the module, so that the first call does not wait for that."""
+        if not (self._idle or self._busy):
+            self._idle.append(_Worker(module))
+
     def close(self) -> None:
         for worker in (*self._idle, *self._busy):
             worker.stop()
@@ -55,10 +60,10 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, *modules: str) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would copy Qt's threads and locks
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, modules), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -79,8 +84,10 @@ class _Worker:
         self._process.kill()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, modules: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
+    for module in modules:
+        pkgutil.resolve_name(module)
     while True:
         try:
             function, arguments, keywords, reports = pipe.recv()
