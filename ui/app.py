@@ -37,6 +37,8 @@ def run(lab_file: Path, endpoints_file: Path) -> None:
     application.setApplicationName("SameTable")
     application.setWindowIcon(QIcon(str(APPLICATION_ICON)))
     application.setQuitOnLastWindowClosed(False)  # or the loop would stop before the clean-up
+    # Each call from Qt waits this long for a busy thread, such as one that imports, and a repaint makes dozens.
+    sys.setswitchinterval(0.001)
     apply_theme(saved_appearance())
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(_show_windows(lab_file_to_open(lab_file), endpoints_file))

@@ -107,6 +107,8 @@ class Loop(QEventLoop):
         if not due:
             self._idle = True
             self._turns.stop()
+        else:
+            self._turns.start()  # anew, so that Qt's overdue timers go first
 
     def _ring(self) -> None:
         while self._later and self._later[0].when() <= self.time():

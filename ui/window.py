@@ -53,6 +53,8 @@ class Window(QMainWindow):
     def _visit(self, name: str) -> None:
         async def load_and_go() -> None:
             await preload(f"ui.{name}.screen")
+            self._add_screen(name)
+            await asyncio.sleep(0)  # the window answers before it paints
             self.workspace.go_to(name)
 
         if name in self.screens:
@@ -62,18 +64,24 @@ class Window(QMainWindow):
             self._visiting.start(load_and_go)
 
     def show_screen(self, name: str) -> QWidget:
-        try:
-            if name not in self.screens:
-                self.screens[name] = self._make(name, self.workspace)
-                self._stack.addWidget(self.screens[name])
-            if name != self.current and not self.sidebar.isAncestorOf(self.focusWidget() or self):
-                self._stack.setFocus()  # or it would fall on the next screen's first button, such as Pilot
-            self._stack.setCurrentWidget(self.screens[name])
-            self.current = name
-        finally:
-            if self.current:  # also when a screen fails to open: the side bar marks the one that is showing
-                self.sidebar.buttons[self.current].setChecked(True)
+        self._add_screen(name)
+        if name != self.current and not self.sidebar.isAncestorOf(self.focusWidget() or self):
+            self._stack.setFocus()  # or it would fall on the next screen's first button, such as Pilot
+        self._stack.setCurrentWidget(self.screens[name])
+        self.current = name
+        self.sidebar.buttons[name].setChecked(True)
         return self.screens[name]
+
+    def _add_screen(self, name: str) -> None:
+        if name in self.screens:
+            return
+        try:
+            self.screens[name] = self._make(name, self.workspace)
+        except Exception:
+            if self.current:  # the side bar goes on marking the one that is showing
+                self.sidebar.buttons[self.current].setChecked(True)
+            raise
+        self._stack.addWidget(self.screens[name])
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self, forwards, self.notices)

@@ -123,41 +123,42 @@ async def screens(workspace, folder):
         await asyncio.sleep(2)
 
 
-async def use_every_screen(workspace):
-    """Live and Compare then have a session's plots, and the design's editor has built all its tabs."""
+async def editor(workspace, folder):
     from lab.paths import DATA
 
     window = workspace.window
-    await start(workspace, parts=[{"game": "public_goods", "rounds": 10}], seats=[{"player": "bot", "count": 24}])
-    await workspace.stage.running
     await window.screens["design"].open_path(DATA / "designs" / "repeated_trust.toml", example=True)
     tabs = window.screens["design"].editor.tabs
     for index in range(tabs.count()):
         tabs.setCurrentIndex(index)
         await asyncio.sleep(0.2)
+
+
+async def use_every_screen(workspace):
+    """Live and Compare then have a session's plots, and the design's editor has built all its tabs."""
+    await start(workspace, parts=[{"game": "public_goods", "rounds": 10}], seats=[{"player": "bot", "count": 24}])
+    await workspace.stage.running
+    await editor(workspace, None)
     await screens(workspace, None)
 
 
 async def theme(workspace, folder):
     from ui.kit.theme import apply_theme
 
-    await use_every_screen(workspace)
-    longest = {}
     for appearance, name in zip(cycle(("dark", "light")), workspace.window.screens):
-        with stalls() as gaps:
-            workspace.go_to(name)
-            await asyncio.sleep(0.3)
-            apply_theme(appearance)
-            await asyncio.sleep(0.5)
-        longest[name] = f"{name} {max(gaps):.0f} ms"
-    print(f"theme: longest stall in going to a screen and switching there: {', '.join(longest.values())}")
+        workspace.go_to(name)
+        await asyncio.sleep(0.3)
+        apply_theme(appearance)
+        await asyncio.sleep(0.5)
 
 
-WORK = {each.__name__: each for each in (screens, plot, agents, study, transfer, theme)}
+WORK = {each.__name__: each for each in (screens, plot, agents, study, transfer, editor, theme)}
 
 
 async def watch(workspace, name, folder):
     await asyncio.sleep(0.1)
+    if name == "theme":
+        await use_every_screen(workspace)
     with stalls() as gaps:
         await WORK[name](workspace, folder)
     print(f"{name}: longest stall {max(gaps):.0f} ms; {sum(gap >= 100 for gap in gaps)} of 100 ms or more", flush=True)

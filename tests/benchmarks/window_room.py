@@ -40,6 +40,7 @@ class PlotAges(list):
 async def host(workspace, design, port):
     from ui.live.starting import open_room, start_session
 
+    await asyncio.sleep(5)  # the launch's own work is over by the time that people come
     room = await open_room(workspace, design)
     await room.server.open("127.0.0.1", port)
     print(room.server.join_address, flush=True)

@@ -67,7 +67,7 @@ class CompareScreen(Page):
         )
         self.panes = {name: ResultsPane(EmptyState("chart-line", *texts[1:])) for name, texts in _TABS.items()}
         self.tabs = QTabWidget()
-        side = scrolling(self.options)
+        side = scrolling(options := column())
         side.setFixedWidth(215)
         self._content = panel(
             row(side, (column(self.notice, self.offer, self._activity, (self.tabs, 1), gap=8), 1), gap=16)
@@ -79,8 +79,10 @@ class CompareScreen(Page):
             self.body.addWidget(widget, 1)
         for widget in (self._pilot, self._content, self.empty):
             widget.hide()
-        for name, pane in self.panes.items():  # last, since each new parent restyles all that it gets
-            self.tabs.addTab(scrolling(pane), _TABS[name][0])
+        options.addWidget(self.options)  # these last, since each new parent restyles all that it gets
+        for name, pane in self.panes.items():
+            self.tabs.addTab(scrolling(place := column()), _TABS[name][0])
+            place.addWidget(pane)
             pane.subject_chosen.connect(self.refresh)
             pane.grid.picked.connect(lambda series, x: spawn(self._show_point(series, x), self))
         for signal in (self.options.changed, self.tabs.currentChanged, workspace.sessions_changed):

@@ -35,18 +35,18 @@ class DesignEditor(Page):
         self.reviewer = Reviewer(workspace, self)
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.pages = {name: Tab(self.reviewer, keys) for name, keys in TABS.items()}
-        for name, page in self.pages.items():
-            self.tabs.addTab(page, name)
-        self.tabs.setMinimumWidth(self.tabs.tabBar().sizeHint().width() + 24)  # room for an error's mark
         self.preview = Preview(self.reviewer)
         self.banner = ProblemBanner(self.reviewer, self.show_place)
         self.state = Badge("Not saved", "warning")
         self._fill_header()
         splitter = QSplitter(childrenCollapsible=False, handleWidth=16)
+        self.body.addWidget(splitter)  # from the outside in, since each new parent restyles all that it gets
         splitter.addWidget(self.tabs)
+        for name, page in self.pages.items():
+            self.tabs.addTab(page, name)
+        self.tabs.setMinimumWidth(self.tabs.tabBar().sizeHint().width() + 24)  # room for an error's mark
         splitter.addWidget(panel(column(self.banner, (self.preview, 1), gap=8)))
         splitter.setSizes([5400, 4600])
-        self.body.addWidget(splitter)
         QShortcut(QKeySequence.StandardKey.Undo, self, screen.document.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, screen.document.redo)
         screen.document.changed.connect(self._take_draft)

@@ -101,7 +101,7 @@ class PartForm(Editor):
             for name, field in fields.items()
             if "load" in field.hints
         }
-        form = Form(game, parameters_of(self._part), editors=loading, checking=False)
+        form = Form(game, parameters_of(self._part), editors=loading, checking=False, parent=self)
         form.more.toggle.setText("More rules")
         return form
 
@@ -114,7 +114,7 @@ class PartForm(Editor):
             editors["defaults"] = DefaultMoves(self._reviewer, self._index)
         values = {key: value for key, value in self._part.items() if key in Part.model_fields}
         only = [name for name in Part.model_fields if not game.personal or name in (*_FOR_QUESTIONNAIRES, *values)]
-        form = Form(Part, values, only=only, exclude=["game"], editors=editors, checking=False)
+        form = Form(Part, values, only=only, exclude=["game"], editors=editors, checking=False, parent=self)
         form.more.toggle.setText("Time limit and own texts" if game.personal else "Chat, beliefs, quiz, texts and more")
         if "rounds" in form.editors:
             form.editors["rounds"].control.setPlaceholderText(str(game.default_rounds))  # type: ignore[attr-defined]

@@ -75,7 +75,8 @@ class Tab(QWidget):
 
     def _build(self) -> Form:
         editors = {key: editor for key in self.keys if (editor := _editor_for(key, self._reviewer))}
-        form = Form(Design, {"parts": []}, only=self.keys, editors=editors, checking=False)  # no default part
+        empty: dict[str, Any] = {"parts": []}  # no default part
+        form = Form(Design, empty, only=self.keys, editors=editors, checking=False, parent=self.area.widget())
         for key, editor in form.editors.items():
             form.rows[key].label.setVisible(key not in _NAMED_BY_THEIR_TAB)
             if isinstance(editor, ModelEditor):

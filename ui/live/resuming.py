@@ -21,6 +21,7 @@ async def interrupted_sessions(workspace: Workspace) -> list[SessionRow]:
     """The latest first, without those that a program is running now."""
     if not workspace.lab_file.exists():
         return []
+    await preload("lab.studies.records")
     return await asyncio.to_thread(_interrupted, await workspace.lab())
 
 

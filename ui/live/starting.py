@@ -60,6 +60,7 @@ async def start_session(workspace: Workspace, design: Design, pilot: bool) -> No
             workspace.study_place = None
         session.journal.checks(*checked)
         stage.play(Control(session))
+        await asyncio.sleep(0)  # the window answers between a large session's start and its screen
         workspace.go_to("live")
 
 

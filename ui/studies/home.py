@@ -38,6 +38,9 @@ class StudiesHome(Page):
         self.table.setCursor(Qt.CursorShape.PointingHandCursor)
         self._workspace = workspace
         gallery = FlowLayout(column_width=330)
+        self._own = panel(column(row(Label("Your studies", "heading"), STRETCH), self.table))
+        self._own.hide()
+        self.body.addWidget(scrolling(column(self._own, Label("Ready studies", "heading"), panel(gallery), STRETCH)))
         for name in READY_NAMES:
             study = ready_study(name)
             card = ClickableCard(
@@ -48,9 +51,6 @@ class StudiesHome(Page):
             )
             card.corner.addWidget(IconView(icon(_ICONS[name], "link"), 22))
             gallery.addWidget(self.cards.setdefault(name, card))
-        self._own = panel(column(row(Label("Your studies", "heading"), STRETCH), self.table))
-        self._own.hide()
-        self.body.addWidget(scrolling(column(self._own, Label("Ready studies", "heading"), panel(gallery), STRETCH)))
         self.table.row_chosen.connect(self._choose)
         self.table.clicked.connect(lambda: self._choose(*self.table.selected_rows()[:1]))
         self.timer = QTimer(self, interval=2000)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import sys
 import threading
 import time
 
@@ -79,3 +80,12 @@ async def test_a_task_ends_with_its_owner(until):
     await asyncio.sleep(0)
     owner.deleteLater()
     await until(task.cancelled)
+
+
+def is_imported(module):
+    return module in sys.modules
+
+
+async def test_the_first_call_goes_to_the_worker_that_was_warmed_up(workspace):
+    workspace.workers.warm_up("colorsys")
+    assert await workspace.workers.run(is_imported, "colorsys")

@@ -52,9 +52,13 @@ class Form[Model: BaseModel](QWidget):
         exclude: Collection[str] = (),
         editors: Mapping[str, Editor] | None = None,
         checking: bool = True,
+        parent: QWidget | None = None,
     ) -> None:
-        """With `checking=False` the form leaves it to the caller to validate and call `show_errors`."""
-        super().__init__()
+        """With `checking=False` the form leaves it to the caller to validate and call `show_errors`.
+
+        Give a large form its `parent` at once: each new parent makes Qt restyle all of it.
+        """
+        super().__init__(parent)
         self.editors: dict[str, Editor] = {}
         self.rows: dict[str, FieldRow] = {}
         self.banner = Banner()
