@@ -90,7 +90,7 @@ async def test_a_stuck_agent_holds_up_only_its_own_table(window, workspace, fake
     await until(lambda: screen.ending)
     rows = session.lab.rows(DecisionRow, DecisionRow.round, seat=1)
     assert [(row.source, row.model) for row in rows] == [("fallback", "fake/bad"), ("player", "fake/good")]
-    sent = screen.dashboard.plots.grid.views[0]
+    sent = (await until(lambda: screen.dashboard.plots.grid.views))[0]
     agents = await until(lambda: next((each for each in sent.chart.series if each.label == "Agents"), None))
     assert (list(agents.x), list(agents.y)) == ([2], [rows[1].number]) and "Left out: 1" in sent.chart.note
 
@@ -181,7 +181,7 @@ async def test_shadows_are_drawn_and_a_point_opens_its_audit(window, workspace, 
     await play_at(workspace.stage.station, lambda page: {"sent": "6"})
     await workspace.stage.running
     grid = window.screens["live"].dashboard.plots.grid
-    await until(lambda: "shadows" in grid.views[0].chart.title)
+    await until(lambda: grid.views and "shadows" in grid.views[0].chart.title)
     view = grid.views[0]
     await until(lambda: [(each.kind, len(each.y)) for each in view.chart.series] == [("human", 2), ("agent", 2)])
     QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=view.position_of(2, 6))
@@ -196,8 +196,8 @@ async def test_a_published_network_has_a_slider_and_its_measures_have_curves(win
     await workspace.stage.running
     of_tables = [each for each in session.design.parts[0].rules.measures() if each.origin == "table"]
     expected = [float(result.published[of_tables[0].name]) for result in session.results]
-    views = await until(lambda: dashboard.plots.grid.views)
-    curve = next(view for view in views if view.chart.title == of_tables[0].label)
+    grid = dashboard.plots.grid
+    (curve,) = await until(lambda: [view for view in grid.views if view.chart.title == of_tables[0].label])
     await until(lambda: curve.chart.series and list(curve.chart.series[0].y) == expected)
     assert len(expected) == 4 and not any(map(math.isnan, expected))
     dashboard.show_pane(pane := dashboard.network)

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 from itertools import pairwise
 
 import pytest
@@ -104,6 +106,17 @@ async def test_declining_consent_starts_nothing_and_can_be_tried_again(window, w
     assert (workspace.control, workspace.stage.station, workspace.room.visitors) == (None, None, [])
 
 
+async def test_a_session_is_freed_once_the_next_has_begun(window, workspace, until):
+    sessions = []
+    for _ in range(2):
+        await start_session(workspace, design_of("dictator", [HUMAN | {"role": "dictator"}, bots()]), pilot=True)
+        sessions.append(weakref.ref(workspace.control.session))
+        await play_at(workspace.stage.station, lambda page: {"given": "1"})
+        await workspace.stage.running
+    await until(lambda: gc.collect() is not None and sessions[0]() is None)
+    assert sessions[1]().status == "finished"
+
+
 @pytest.mark.skipif(not builtin.is_available(), reason="mistralrs has no build for this computer")
 async def test_a_person_plays_trust_against_the_real_built_in_model(window, workspace, until, monkeypatch):
     monkeypatch.setenv(builtin.DEFAULT_VARIABLE, builtin.SMALLEST_MODEL)
@@ -116,4 +129,4 @@ async def test_a_person_plays_trust_against_the_real_built_in_model(window, work
     assert [(row.model, row.source) for row in returned] == [(builtin.SMALLEST_MODEL, "player")] * 2
     assert len(lab.rows(CallRow, purpose="decision")) >= 2
     views = window.screens["live"].dashboard.plots.grid.views
-    await until(lambda: lines(views[1]) == {"Agents": [row.number for row in returned]})
+    await until(lambda: views[1:] and lines(views[1]) == {"Agents": [row.number for row in returned]})
