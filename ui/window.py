@@ -47,6 +47,7 @@ class Window(QMainWindow):
         menus.commanded.connect(self._run_command)
         self.sidebar.chosen.connect(self._visit)
         workspace.screen_requested.connect(self.show_screen)
+        workspace.screen_expected.connect(self._add_screen)
         workspace.add_action("File", "S&witch lab file…", self._switch_lab_file)
         workspace.notice_posted.connect(self.notices.post)
 

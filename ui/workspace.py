@@ -27,6 +27,7 @@ class Workspace(QObject):
     window: QWidget  # the main one, which sets this
 
     screen_requested = Signal(str)
+    screen_expected = Signal(str)  # it is built, and not yet shown
     notice_posted = Signal(str, str)
     action_added = Signal(str, QAction)
     endpoints_changed = Signal()

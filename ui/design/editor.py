@@ -22,7 +22,7 @@ from ui.kit.icons import icon
 from ui.kit.layouts import column, panel
 from ui.kit.status import Badge
 from ui.kit.surfaces import Page
-from ui.kit.tasks import slot
+from ui.kit.tasks import slot, spawn
 from ui.workspace import Workspace
 lazy from ui.design.screen import DesignScreen
 
@@ -54,6 +54,19 @@ class DesignEditor(Page):
 
     def showEvent(self, _event: object) -> None:
         self._take_draft()
+
+    async def get_ready(self) -> None:
+        """Returns when the first tab can be shown. The others are built meanwhile."""
+
+        async def build_the_rest() -> None:
+            for page in rest:
+                await page.build_ahead()
+
+        first, *rest = self.pages.values()
+        await first.build_ahead()
+        first.show_draft()
+        await asyncio.sleep(0.001)
+        spawn(build_the_rest(), self)
 
     def show_place(self, place: Place) -> None:
         """Bring a setting into view."""

@@ -80,7 +80,7 @@ class DesignScreen(QStackedWidget):
         if self.editor is None:
             self.editor = DesignEditor(self._workspace, self)
             self.addWidget(self.editor)
-            await asyncio.sleep(0.01)  # the window answers between the editor and its first form
+            await asyncio.wait([spawn(self.editor.get_ready(), self.editor)])  # it ends if another design is opened
         self.setFocus()  # or it would fall on the editor's first button
         self.setCurrentWidget(self.editor or self.gallery)
         self._workspace.go_to("design")

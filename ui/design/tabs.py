@@ -1,5 +1,6 @@
-"""The editor's tabs. Each is a form for some of the design's keys, built when it is first shown."""
+"""The editor's tabs. Each is a form for some of the design's keys, built ahead or when it is first shown."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -20,6 +21,8 @@ from ui.design.review import Reviewer
 from ui.design.texts import OwnTexts
 from ui.design.treatment_list import TreatmentList
 from ui.kit.forms import Editor, FieldRow, Form
+from ui.kit.forms.annotations import FormField
+from ui.kit.forms.form import editor_for
 from ui.kit.forms.nested import ModelEditor
 from ui.kit.layouts import column, scrolling
 from ui.kit.theme import set_style
@@ -44,6 +47,7 @@ class Tab(QWidget):
         self._workspace = reviewer.workspace
         self.keys = keys
         self.form: Form | None = None
+        self._editors: dict[str, Editor | None] = {}
         self._shown: dict[str, Any] | None = None  # the draft that the form stands for
         self._renumber: Callable[[dict[str, Any]], dict[str, Any]] = dict
         self._content = column()  # in its place before it is filled, since each new parent restyles a whole form
@@ -56,6 +60,14 @@ class Tab(QWidget):
     def showEvent(self, _event: object) -> None:
         self._catch_up()
 
+    async def build_ahead(self) -> None:
+        """In steps that are too short to stall the window."""
+        for key in self.keys:
+            self._editor(key)
+            await asyncio.sleep(0.001)
+        self.form = self.form or self._build()
+        await asyncio.sleep(0.001)
+
     def show_first_error(self) -> None:
         def scroll() -> None:
             wrong = [row for row in self.findChildren(FieldRow) if row.error.isVisible()]
@@ -65,16 +77,25 @@ class Tab(QWidget):
         QTimer.singleShot(50, self, scroll)  # once a form that was just opened has its size
 
     def _catch_up(self) -> None:
+        if self.isVisible():
+            self.show_draft()
+
+    def show_draft(self) -> None:
         draft = self._workspace.draft
-        if not self.isVisible() or draft is self._shown:
+        if draft is self._shown:
             return
         self.form = self.form or self._build()
         self.form.set_values({key: draft[key] for key in self.keys if key in draft})
         self._shown = draft
         self._show_problems()
 
+    def _editor(self, key: str) -> Editor | None:
+        if key not in self._editors:
+            self._editors[key] = _editor_for(key, self._reviewer)
+        return self._editors[key]
+
     def _build(self) -> Form:
-        editors = {key: editor for key in self.keys if (editor := _editor_for(key, self._reviewer))}
+        editors = {key: editor for key in self.keys if (editor := self._editor(key))}
         empty: dict[str, Any] = {"parts": []}  # no default part
         form = Form(Design, empty, only=self.keys, editors=editors, checking=False, parent=self.area.widget())
         for key, editor in form.editors.items():
@@ -91,7 +112,8 @@ class Tab(QWidget):
         self._renumber = partial(renumbered, key=key, origins=origins) if key != "treatments" else dict
 
     def _take_edit(self) -> None:
-        assert self.form is not None
+        if self.form is None or self._shown is None:  # built ahead, it has none of the design's values yet
+            return
         values, draft = storable(self.form.values()), self._renumber(self._workspace.draft)
         self._renumber = dict
         self._shown = {key: held for key, held in draft.items() if key in values or key not in self.keys} | values
@@ -120,7 +142,8 @@ def _editor_for(key: str, reviewer: Reviewer) -> Editor | None:
             return Personas(reviewer.workspace)
         case "texts":
             return OwnTexts(lambda: templates_of(reviewer.workspace.draft))
-    return None
+    field = FormField.of(key, Design.model_fields[key])
+    return None if field.hints.get("hidden") else editor_for(field)
 
 
 def _dropouts(reviewer: Reviewer) -> Editor:

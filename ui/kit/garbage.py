@@ -5,6 +5,7 @@ import gc
 import sys
 
 _SECONDS = 0.1
+_MOST_YOUNG = 10_000  # objects; a longer list would stall the window
 _GROWTH = 1.25  # as in Python itself: a full collection is slow, so it waits until memory has grown this much
 
 
@@ -19,7 +20,7 @@ def collect_only_on(loop: asyncio.AbstractEventLoop) -> None:
         if counts[2] > limits[2] and sys.getallocatedblocks() > _GROWTH * survivors:
             gc.collect()
             survivors = sys.getallocatedblocks()
-        elif counts[0] > limits[0]:
+        elif counts[0] > _MOST_YOUNG:
             gc.collect(1 if counts[1] > limits[1] else 0)
 
     gc.disable()

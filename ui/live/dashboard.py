@@ -100,9 +100,6 @@ class Dashboard(QSplitter):
         points = 0
         if self.plots.isVisible():
             points = self.plots.show_plots(self.trajectories, self.shadowed, chosen)
-            if not self.plots.complete:
-                self._outdate()
-                return
         elif self.network.isVisible():
             self.network.show_networks(self.trajectories, chosen)
         self._lengths.append(perf_counter() - began)

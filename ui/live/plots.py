@@ -54,7 +54,6 @@ class PlotsPane(QWidget):
         self.part = Choice({0: "The current part"} | parts)
         self.treatment = Choice({"": "All treatments together"} | {name: name for name in design.variants if name})
         self.grid = ChartGrid(column_width=360, row_height=_LOWEST_PLOT)
-        self.complete = True  # or more plots are to come
         self.grid.picked.connect(self._pick)
         self._area = scrolling(column(self.grid, STRETCH, gap=0))
         choices = row()
@@ -72,17 +71,11 @@ class PlotsPane(QWidget):
             person = chosen if chosen and chosen in people else people[0]
             place = 0 if person == chosen or len(people) == 1 else len(charts)
             charts[place:place] = filter(None, (shadowed.chart(curves, person) for curves in all_curves))
-        self.complete = len(charts) <= len(self.grid.views) + 1
-        self.grid.show_charts(charts[: len(self.grid.views) + 1])  # a new plot is slow to make
-        self._fit_two_rows()
+        self.grid.show_charts(charts)
         return sum(len(series.x) for chart in charts for series in chart.series)
 
     def resizeEvent(self, _event: object) -> None:
-        self._fit_two_rows()
-
-    def _fit_two_rows(self) -> None:
-        for view in self.grid.views:
-            view.setFixedHeight(max(_LOWEST_PLOT, (self._area.height() - GAP) // 2))
+        self.grid.fix_row_height(max(_LOWEST_PLOT, (self._area.height() - GAP) // 2))  # two rows fit
 
     def _pick(self, series: Series, round: float) -> None:
         if series.selection.get("seats"):

@@ -110,6 +110,7 @@ async def _preparing(workspace: Workspace) -> AsyncIterator[Stage]:
     try:
         # With pyqtgraph, the import would stall the window.
         await with_progress(workspace.window, "Getting ready", preload("ui.live.screen"))
+        workspace.screen_expected.emit("live")
         yield stage
     finally:
         stage.preparing = False

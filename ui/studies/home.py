@@ -17,6 +17,7 @@ from ui.kit.tasks import slot
 from ui.kit.text import Label
 from ui.workspace import Workspace
 
+_READY = {name: ready_study(name) for name in READY_NAMES}  # read with the module, off the window's thread
 _ICONS = dict(
     zip(
         READY_NAMES,
@@ -41,8 +42,7 @@ class StudiesHome(Page):
         self._own = panel(column(row(Label("Your studies", "heading"), STRETCH), self.table))
         self._own.hide()
         self.body.addWidget(scrolling(column(self._own, Label("Ready studies", "heading"), panel(gallery), STRETCH)))
-        for name in READY_NAMES:
-            study = ready_study(name)
+        for name, study in _READY.items():
             card = ClickableCard(
                 study.title,
                 Label(study.description, "muted", wrap=True),

@@ -22,6 +22,7 @@ async def import_file(parent: QWidget, workspace: Workspace, file: Path | None =
     await workspace.lab()
     games = await asyncio.to_thread(_games)
     dialog = (await preload("ui.transfer.import_dialog")).ImportDialog(parent, workspace, file, games)
+    await asyncio.sleep(0)  # the window answers before the dialog is painted
     if not await dialog.ask() or dialog.imported is None:
         return []
     outcome = dialog.imported

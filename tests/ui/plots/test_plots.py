@@ -110,6 +110,7 @@ async def test_cells_and_nodes_can_be_picked():
 async def test_a_grid_reuses_its_views_and_fits_its_width(until):
     grid = ChartGrid()
     grid.show_charts([CHART, HEAT_MAP, NETWORK])
+    await until(lambda: len(grid.views) == 3)
     first = grid.views[0]
     grid.show_charts([CHART, CHART])
     grid.resize(1000, 700)
