@@ -23,7 +23,7 @@ from ui.live.seats import SeatsPane
 from ui.live.trajectories import Trajectories
 
 _LOOK_MS = 20
-_AFTER_DRAWING_MS = 70  # as long as it can be, if a plot is to be current within 100 ms
+_AFTER_DRAWING_MS = 50  # as long as it can be, if a plot is to be current within 100 ms
 _SEATS_MS = 250
 _LOG_MS = 1000
 _REST = 4  # after a slow drawing, this many times its length passes before the next

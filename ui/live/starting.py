@@ -1,6 +1,7 @@
 """From a design, or from an interrupted session, to one that runs on the Live screen."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -108,6 +109,7 @@ async def _preparing(workspace: Workspace) -> AsyncIterator[Stage]:
         raise UserError("The last session's shadows are still answering. Wait, or stop them on the Live screen.")
     stage.preparing = True
     try:
+        gc.collect()  # earlier sessions, while nobody is playing
         # With pyqtgraph, the import would stall the window.
         await with_progress(workspace.window, "Getting ready", preload("ui.live.screen"))
         workspace.screen_expected.emit("live")

@@ -113,6 +113,7 @@ async def test_a_session_is_freed_once_the_next_has_begun(window, workspace, unt
         sessions.append(weakref.ref(workspace.control.session))
         await play_at(workspace.stage.station, lambda page: {"given": "1"})
         await workspace.stage.running
+    gc.unfreeze()  # imports may have come during the first
     await until(lambda: gc.collect() is not None and sessions[0]() is None)
     assert sessions[1]().status == "finished"
 
