@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QApplication
 
 @contextmanager
 def stalls():
-    """Gives a list that fills with the milliseconds between the ticks of a 5 ms timer."""
-    gaps, last = [], [time.perf_counter()]
+    """Gives a list that fills with the milliseconds between the ticks of a 5 ms timer, where they are over 10."""
+    gaps, last = [10], [time.perf_counter()]
 
     def tick():
         now = time.perf_counter()
-        gaps.append(1000 * (now - last[0]))
+        if (gap := 1000 * (now - last[0])) > 10:  # or this list would look like a leak in a long session
+            gaps.append(gap)
         last[0] = now
 
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
