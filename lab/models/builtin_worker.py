@@ -69,8 +69,7 @@ class Engine:
 
 def threads() -> int:
     """Half the cores. Threads spin while they wait for each other, so one that loses its core stalls them all."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores // 2, _MOST_THREADS))
+    return max(1, min((os.process_cpu_count() or 1) // 2, _MOST_THREADS))
 
 
 def main(model: str) -> None:

@@ -69,5 +69,5 @@ def test_an_incomplete_folder_and_a_missing_library_are_named(tmp_path, monkeypa
 
 @pytest.mark.parametrize(("cores", "threads"), [(1, 1), (2, 1), (8, 4), (64, 8)])
 def test_the_model_leaves_cores_free(monkeypatch, cores, threads):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(cores), raising=False)
+    monkeypatch.setattr("os.process_cpu_count", lambda: cores)
     assert builtin_worker.threads() == threads
