@@ -22,7 +22,9 @@ async def main(folder, rounds=720, seconds=0.1):
             await asyncio.gather(*(think(each, seconds) for each in stations))
             await asyncio.gather(*(each.contribute((round + seat) % 21) for seat, each in enumerate(stations)))
             if round % (rounds // 6) == 0:
-                print(f"round {round}: {host.memory_info().rss / 1e6:.0f} MB, {host.num_fds()} open files", flush=True)
+                memory = host.memory_info()
+                own = memory.rss - memory.shared  # the system may drop the libraries' pages at any time
+                print(f"round {round}: {own / 1e6:.0f} MB, {host.num_fds()} open files", flush=True)
             for station in stations if round % 10 == 0 and round < rounds else ():
                 await station.close()
                 await station.reconnect()
