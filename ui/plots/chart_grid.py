@@ -14,7 +14,6 @@ from ui.plots.heat_map_view import HeatMapView
 
 View = ChartView | HeatMapView | GraphView
 _VIEWS: dict[type, type[View]] = {Chart: ChartView, HeatMap: HeatMapView, Network: GraphView}
-_TALLEST = 2000
 _MOST_IN_NARROW = 6  # series; a longer legend would crowd out its plot
 
 
@@ -26,7 +25,8 @@ class ChartGrid(QWidget):
     def __init__(self, column_width: int = 420, row_height: int = 300) -> None:
         super().__init__()
         self.views: list[View] = []
-        self._column_width, self._heights = column_width, (row_height, _TALLEST)
+        self._column_width, self._row_height = column_width, row_height
+        self._fixed_height: int | None = None
         self._coming: list[Chart | HeatMap | Network] = []
         self._flow = FlowLayout(column_width, fill=True)
         self.setLayout(self._flow)
@@ -43,7 +43,7 @@ class ChartGrid(QWidget):
         self._add_next()
 
     def fix_row_height(self, height: int) -> None:
-        self._heights = (height, height)
+        self._fixed_height = height
         for view in self.views:
             view.setFixedHeight(height)
 
@@ -73,8 +73,9 @@ class ChartGrid(QWidget):
         del self.views[kept:]
 
     def _add_view(self, view: View) -> View:
-        view.setMinimumHeight(self._heights[0])
-        view.setMaximumHeight(self._heights[1])
+        view.setMinimumHeight(self._row_height)
+        if self._fixed_height:
+            view.setFixedHeight(self._fixed_height)
         if isinstance(view, ChartView):
             view.picked.connect(self.picked)
         self._flow.addWidget(view)
